@@ -1,0 +1,17 @@
+from .course.checks import check as check
+from .data import load_dataset as load_dataset
+from .data import read_table as read_table
+from .gaussian import GaussianBayes as GaussianBayes
+from .naive import IGNBC as IGNBC
+from .naive import TAN as TAN
+from .naive import FisherScore as FisherScore
+from .naive import MDLDiscretizer as MDLDiscretizer
+from .naive import NaiveBayes as NaiveBayes
+from .symbolic import derive as derive
+from .view.controls import Point as Point
+from .view.controls import Slider as Slider
+from .view.explorer import explore as explore
+from .view.figure import live as live
+from .view.model_scene import draw as draw
+from .view.model_scene import plot as plot
+from .view.scene import Scene as Scene

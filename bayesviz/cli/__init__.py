@@ -1,0 +1,26 @@
+"""The `bayesviz` command. Each subcommand is a module with an `add_command` function."""
+
+import argparse
+import importlib
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a subcommand, and report bad input in one line with exit status 2."""
+    parser = argparse.ArgumentParser(prog="bayesviz", description="Lessons on Bayes classifiers.")
+    parser.add_argument("--version", action="version", version=version("bayesviz"))
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in pkgutil.iter_modules(__path__):
+        importlib.import_module(f"{__name__}.{module.name}").add_command(commands)
+    arguments = parser.parse_args(argv)
+    try:
+        return arguments.run(arguments) or 0
+    except (ValueError, OSError) as error:
+        print(f"bayesviz: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("bayesviz: interrupted", file=sys.stderr)
+        return 130

@@ -1,0 +1,1 @@
+"""Running the course: exercise checks, and releasing and grading homework."""

@@ -1,0 +1,1 @@
+"""Scenes, their still and live renderers, and the controls that move them."""
