@@ -1,0 +1,158 @@
+"""The scikit-learn protocol, written once. Subclasses do their work on coded tables."""
+
+from collections.abc import Collection
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy.special import log_softmax
+from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from ._table import Labels, Table, as_frame, header, read_columns, read_labels, to_frame
+
+
+def check_choice(name: str, value: Any, choices: Collection) -> None:
+    if not isinstance(value, str | None) or value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
+
+
+def check_range(name: str, value: Any, low: float, high: float = np.inf) -> None:
+    if not (isinstance(value, Real) and low <= float(value) < high):
+        limit = f" and below {high}" if high < np.inf else ""
+        raise ValueError(f"{name} must be a number, at least {low}{limit}, not {value!r}.")
+
+
+class Estimator(BaseEstimator):
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn from the rows of X and their classes y.
+
+        Columns of text, booleans or dtype `category` are categorical, and the rest numeric.
+
+        >>> from bayesviz.naive import NaiveBayes
+        >>> NaiveBayes().fit([["sun", 21.5], ["rain", None]], ["dry", "wet"]).classes_.tolist()
+        ['dry', 'wet']
+        """
+        frame = as_frame(X)
+        table = read_columns(frame)
+        validate_data(self, frame, skip_check_array=True)
+        return self._fit_table(table, self._read_labels(y, table))
+
+    def _read_labels(self, y: Any, table: Table) -> Labels:
+        return read_labels(y, len(table[0].values))
+
+    def _fit_table(self, table: Table, labels: Labels) -> Self:
+        self._learn(table, labels)
+        self._header = header(table)
+        return self
+
+    def _fit_inside(self, table: Table, labels: Labels) -> Self:
+        """Fit as a part of another estimator, yet stay usable alone."""
+        self.n_features_in_ = len(table)
+        self.feature_names_in_ = np.array([column.name for column in table], dtype=object)
+        return self._fit_table(table, labels)
+
+    def _learn(self, table: Table, labels: Labels) -> None:
+        raise NotImplementedError
+
+    def _read(self, X: Any) -> Table:
+        check_is_fitted(self)
+        frame = as_frame(X)
+        validate_data(self, frame, skip_check_array=True, reset=False)
+        return read_columns(frame, like=self._header)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_header")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.target_tags.required = True
+        return tags
+
+
+class Transformer(TransformerMixin, Estimator):
+    def _apply(self, table: Table) -> Table:
+        raise NotImplementedError
+
+    def transform(self, X: Any) -> Any:
+        """Give numbers that any estimator can take: a DataFrame for a DataFrame, else an array.
+
+        A bin or a category becomes its integer code, and an unseen category −1.
+
+        >>> from bayesviz.naive import MDLDiscretizer
+        >>> MDLDiscretizer().fit([[1], [2]] * 10, [0, 1] * 10).transform([[0], [9]]).tolist()
+        [[0.0], [1.0]]
+        """
+        table = self._apply(self._read(X))
+        if not isinstance(X, pd.DataFrame):
+            return np.column_stack([column.values for column in table]).astype(float)
+        columns = [c.values if c.numeric else pd.Categorical(c.values) for c in table]
+        frame = pd.DataFrame(dict(enumerate(columns)), index=X.index)
+        return frame.set_axis([column.name for column in table], axis="columns")
+
+    def readable(self, X: Any) -> pd.DataFrame:
+        """Transform X, with bins and categories spelled out.
+
+        >>> from bayesviz.naive import MDLDiscretizer
+        >>> MDLDiscretizer().fit([[1], [2]] * 10, [0, 1] * 10).readable([[0], [9]])["x0"].tolist()
+        ['≤ 1.5', '> 1.5']
+        """
+        return to_frame(self._apply(self._read(X)), as_frame(X).index)
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """Name the output columns.
+
+        >>> from bayesviz.naive import FisherScore
+        >>> FisherScore().fit([[1], [2]]).get_feature_names_out(["height"]).tolist()
+        ['μ[height]', 'σ[height]']
+        """
+        check_is_fitted(self)
+        table = self._header
+        if input_features is not None:
+            if len(input_features) != len(table):
+                raise ValueError(f"input_features should have length equal to {len(table)}.")
+            if list(input_features) != list(getattr(self, "feature_names_in_", input_features)):
+                raise ValueError("input_features is not equal to feature_names_in_.")
+            table = [c._replace(name=name) for c, name in zip(table, input_features, strict=True)]
+        return np.array([column.name for column in self._apply(table)], dtype=object)
+
+
+class Classifier(ClassifierMixin, Estimator):
+    classes_: np.ndarray
+
+    def _log_joint(self, table: Table) -> np.ndarray:
+        """ln P(class) + ln p(x | class), up to a constant in each row."""
+        raise NotImplementedError
+
+    def _decide(self, table: Table) -> np.ndarray:
+        best = self._log_joint(table).argmax(axis=1)
+        return self.classes_[best]
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Give the most probable class of each row. The first class wins a tie.
+
+        >>> from bayesviz.naive import NaiveBayes
+        >>> NaiveBayes().fit([["sun"], ["rain"]], ["dry", "wet"]).predict([["rain"]]).tolist()
+        ['wet']
+        """
+        return self._decide(self._read(X))
+
+    def predict_log_proba(self, X: Any) -> np.ndarray:
+        """Give ln P(class | x), with a column for each of `classes_`.
+
+        >>> from bayesviz.naive import NaiveBayes
+        >>> NaiveBayes().fit([["sun"], ["rain"]], [0, 1]).predict_log_proba([["fog"]]).round(3)
+        array([[-0.693, -0.693]])
+        """
+        return log_softmax(self._log_joint(self._read(X)), axis=1)
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Give P(class | x), with a column for each of `classes_`.
+
+        >>> from bayesviz.naive import NaiveBayes
+        >>> NaiveBayes().fit([["sun"], ["rain"]], [0, 1]).predict_proba([["sun"]]).round(3)
+        array([[0.667, 0.333]])
+        """
+        return np.exp(self.predict_log_proba(X))

@@ -1,0 +1,128 @@
+"""Fit a family to the numeric columns, and map rows to its score in the chosen parameters."""
+
+import numpy as np
+
+from ._base import check_choice
+from ._table import Column, Labels, Table
+from .families import Family, MultivariateNormal, Normal, Product, inverse_root
+from .mixture import GaussianMixture
+
+PARAMETERS = {
+    "normal": ("all", "mean"),
+    "multivariate": ("all", "mean"),
+    "pooled": ("all", "mean"),
+    "shared mixture": ("all", "weights"),
+    "mixture": ("all", "weights"),
+}
+NEED_CLASSES = ("pooled", "shared mixture", "mixture")
+MAX_SCORES = 5000
+
+
+class NumericScores:
+    """One family's scores. A missing value scores NaN in "normal", and else stands at the mean."""
+
+    def __init__(
+        self,
+        family: str | Family,
+        parameters: str,
+        table: Table,
+        labels: Labels,
+        whiten: bool,
+        ridge: float,
+        clip: float,
+    ) -> None:
+        self.kind = family if isinstance(family, str) else "given"
+        check_choice(f"parameters of {family!r}", parameters, PARAMETERS.get(self.kind, ["all"]))
+        self.parameters, self.clip, self.classes = parameters, clip, labels.classes
+        self.mean, sd = np.transpose([_moments(column.values) for column in table])
+        self.constant = (sd == 0) & isinstance(family, str)
+        x = self._matrix(table)
+        self.family = (
+            self._fit(x, np.where(sd, sd, 1), labels, ridge) if isinstance(family, str) else family
+        )
+        self.whitener = inverse_root(self._information(x)) if whiten else None
+
+    def _matrix(self, table: Table) -> np.ndarray:
+        x = np.array([column.values for column in table]).T
+        return np.where(np.isnan(x) | self.constant, self.mean, x)
+
+    def _fit(self, x: np.ndarray, sd: np.ndarray, labels: Labels, ridge: float) -> Family:
+        if self.kind == "normal":
+            return Product(*map(Normal, self.mean, sd))
+        rows, d = x.shape
+        mixed = "mixture" in self.kind
+        size = d * (d + 3) // 2 * (len(labels.classes) if mixed else 1)
+        if self.parameters == "all" and size > MAX_SCORES:
+            raise ValueError(
+                f"The {self.kind} family would give {size:,} scores, and the limit is "
+                f"{MAX_SCORES:,}. Use fewer columns, or parameters={PARAMETERS[self.kind][1]!r}."
+            )
+        floor = np.diag(np.where(self.constant, 1, ridge * sd**2))
+        parts = [x[labels.codes == k] for k in range(len(labels.classes))]
+        parts = [x] if self.kind == "multivariate" else parts
+        means = [part.mean(axis=0) for part in parts]
+        scatters = [(part - m).T @ (part - m) for part, m in zip(parts, means, strict=True)]
+        shared = sum(scatters) / rows
+        if not mixed:
+            return MultivariateNormal(self.mean, shared + floor)
+        covariances = [shared + floor] * len(parts)
+        if self.kind == "mixture":  # each class borrows one row a dimension from the shared Σ
+            borrowed = max(1, np.count_nonzero(~self.constant))
+            covariances = [
+                (scatter + borrowed * shared) / (n + borrowed) + floor
+                for scatter, n in zip(scatters, labels.counts, strict=True)
+            ]
+        return GaussianMixture(labels.counts / rows, means, covariances)
+
+    def _raw(self, x: np.ndarray) -> np.ndarray:
+        family = self.family
+        if self.parameters == "weights" and isinstance(family, GaussianMixture):
+            scores = family.posterior(x).clip(self.clip, 1 - self.clip) - family.weights
+            return scores[:, 1:] if len(family.weights) == 2 else scores  # two would mirror
+        if self.parameters == "mean" and isinstance(family, MultivariateNormal):
+            return family._mean_score(x)
+        return family.score(x)[:, :: 2 if self.parameters == "mean" else 1]
+
+    def _information(self, x: np.ndarray) -> np.ndarray:
+        if isinstance(self.family, GaussianMixture) and self.kind != "given":
+            scores = self._raw(x)
+            return scores.T @ scores / len(x)
+        if self.parameters == "mean" and isinstance(self.family, MultivariateNormal):
+            return self.family._precision
+        step = 2 if self.parameters == "mean" else 1
+        return self.family.information()[::step, ::step]
+
+    def _names(self, x: list[str]) -> list[str]:
+        if self.kind == "given":
+            return self.family.parameters
+        if self.parameters == "weights":
+            names = [f"weight[{k}]" for k in self.classes[int(len(self.classes) == 2) :]]
+        elif self.parameters == "mean":
+            names = [f"μ[{name}]" for name in x]
+        elif isinstance(self.family, GaussianMixture):
+            names = self.family._names(x, self.classes)
+        elif isinstance(self.family, MultivariateNormal):
+            names = self.family._names(x)
+        else:
+            names = [f"{parameter}[{name}]" for name in x for parameter in "μσ"]
+        prefix = {"pooled": "pooled ", "shared mixture": "shared ", "multivariate": "joint "}
+        return [prefix.get(self.kind, "") + name for name in names]
+
+    def apply(self, table: Table) -> Table:
+        scores = self._raw(self._matrix(table))
+        scores = np.array(
+            (scores if self.whitener is None else scores @ self.whitener).T, order="C"
+        )
+        if self.kind == "normal":
+            each = len(scores) // len(table)
+            scores[self.constant.repeat(each)] = 0
+            scores[np.isnan([column.values for column in table]).repeat(each, axis=0)] = np.nan
+        return list(map(Column, self._names([column.name for column in table]), scores))
+
+
+def _moments(values: np.ndarray) -> tuple[float, float]:
+    """The mean and standard deviation of the known values; exactly 0 for a constant's."""
+    known = values[~np.isnan(values)]
+    if not len(known):
+        return 0, 0
+    return (known.mean(), known.std()) if known.min() < known.max() else (known[0], 0)
