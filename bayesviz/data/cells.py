@@ -1,6 +1,6 @@
 """A file's table as text, before any cell is given a meaning."""
 
-import codecs
+import json
 import os
 import warnings
 from collections import Counter
@@ -12,7 +12,6 @@ from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
-import webencodings
 
 from .arff import Arff, is_arff
 from .delimited import find_separator, split
@@ -46,7 +45,7 @@ def read_cells(
     source: Source,
     header_hint: str | None = None,
     *,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
     sheet: str | None = None,
 ) -> pd.DataFrame:
     """Return every cell of a table as stripped text, indexed by its row number in the file.
@@ -67,7 +66,7 @@ def read_cells(
     return pd.DataFrame(columns, index=pd.Index(grid.rows, name="row"), dtype=str)
 
 
-def read_grid(source: Source, hint: str | None, encoding: str, sheet: str | None) -> Grid:
+def read_grid(source: Source, hint: str | None, encoding: str | None, sheet: str | None) -> Grid:
     """Read a file of any supported format, which is told by its content and not by its name."""
     content = _read_bytes(source)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
@@ -124,15 +123,14 @@ def _check_size(size: int = 0, rows: int = 0, cells: int = 0) -> None:
             )
 
 
-def _decode(content: bytes, encoding: str) -> str:
+def _decode(content: bytes, encoding: str | None) -> str:
     remedy = (
         "Save it as CSV UTF-8 or .xlsx, or name its encoding: Excel's plain CSV is "
         "encoding='gbk' on Chinese Windows and encoding='cp1252' on Western Windows."
     )
     try:
-        # A byte-order mark, as on Excel's "Unicode text", overrules the encoding.
-        codec = webencodings.Encoding(encoding, codecs.lookup(encoding))
-        text = webencodings.decode(content, codec, errors="strict")[0]
+        # JSON's rule never guesses a legacy encoding: it is UTF-8, or UTF-16 or 32 where marked.
+        text = content.decode(encoding or json.detect_encoding(content))
     except LookupError:
         raise ValueError(f"There is no encoding called {encoding!r}. {remedy}") from None
     except UnicodeDecodeError as error:
@@ -143,10 +141,10 @@ def _decode(content: bytes, encoding: str) -> str:
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise ValueError(
-            f"Line {line} of the file has a NUL character, so it is not plain {encoding} text. "
-            "Remove it, save the file as CSV UTF-8, or try encoding='utf-16-le'."
+            f"Line {line} of the file has a NUL character, so it is not plain text. "
+            "Remove it, or save the table as CSV UTF-8 or .xlsx."
         )
-    return text
+    return text.removeprefix("\ufeff")
 
 
 def _under_header(rows: Iterator[Row], hint: str | None) -> Grid:

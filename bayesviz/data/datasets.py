@@ -56,7 +56,6 @@ def load_dataset(name: str) -> tuple[pd.DataFrame, pd.Series]:
             dtype=dict.fromkeys(_CODED.get(key, []), str),
             keep_default_na=False,
             na_values=[""],
-            float_precision="round_trip",
         )
     y = X.pop(X.columns[-1]).astype(str)
     numeric = X.select_dtypes("number").columns

@@ -19,7 +19,7 @@ def read_table(
     *,
     categorical: Iterable[str] = (),
     decimal: str | None = None,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
     sheet: str | None = None,
 ) -> tuple[pd.DataFrame, pd.Series]:
     """Return the features and the class labels in a CSV, TSV, xlsx or ARFF file.
