@@ -26,6 +26,7 @@ class Classifier:
     dimension: int
     _factors: Array  # L, where Σ = LLᵀ
     _whiteners: Array  # L⁻¹
+    _precisions: Array  # Σ⁻¹
     _log_peaks: Array  # ln p(μ|ω) = −(d/2) ln 2π − ½ ln |Σ|
     _log_priors: Array
 
@@ -54,6 +55,7 @@ class Classifier:
             dimension=d,
             _factors=factors,
             _whiteners=whiteners,
+            _precisions=whiteners.mT @ whiteners,
             _log_peaks=-d / 2 * np.log(2 * np.pi) - np.log(factors.diagonal(0, 1, 2)).sum(1),
             _log_priors=np.log(priors, out=np.full(K, -np.inf), where=priors > 0),
         )
@@ -115,37 +117,39 @@ class Classifier:
         """
         i, j = self._pair(i, j)
         # Two classes of prior 0 tie everywhere: both discriminants are −∞.
-        both_zero = self.priors[i] == self.priors[j] == 0
-        log_odds = 0.0 if both_zero else self._log_priors[i] - self._log_priors[j]
-        return self._log_ratio(i, j, log_odds, weight=0.0 if both_zero else 1.0)
+        if self.priors[i] == self.priors[j] == 0:
+            d = self.dimension
+            return Quadric(np.zeros((d, d)), np.zeros(d), 0, _features=self.features)
+        return self._log_ratio(i, j, plus=self._log_priors[i] - self._log_priors[j])
 
-    def _log_ratio(self, i: int, j: int, plus: float = 0.0, weight: float = 1.0) -> Quadric:
+    def _log_ratio(self, i: int, j: int, plus: float = 0.0) -> Quadric:
         """ln p(x|ωᵢ) − ln p(x|ωⱼ) + plus."""
-        Wi, Wj = self._whiteners[i], self._whiteners[j]
-        Pi, Pj = Wi.T @ Wi, Wj.T @ Wj
+        A, b, c, origin = self._log_ratios(i, j)
+        metric = (self._precisions[i] + self._precisions[j]) / 2
+        conditioning = (self._precisions * self.covariances).trace(0, 1, 2)
+        level = 32 * EPSILON * max(conditioning[i], conditioning[j])
+        shift = 4 * EPSILON * abs(origin) @ np.sqrt(metric.diagonal())
+        rounding = Rounding(metric, level, shift)
+        return Quadric(A, b, float(c + plus), origin, _features=self.features, _rounding=rounding)
+
+    def _log_ratios(self, i: Any, j: Any) -> tuple[Array, Array, Array, Array]:
+        """ln p(x|ωᵢ) − ln p(x|ωⱼ) as (quadratic, linear, constant, origin), for any pairs."""
+        Pi, Pj = self._precisions[i], self._precisions[j]
+        A, c = (Pj - Pi) / 2, self._log_peaks[i] - self._log_peaks[j]
         change = self.covariances[j] - self.covariances[i]
-        relative = Wi @ change @ Wi.T
-        if (relative**2).sum() < 0.01:  # subtract first, or nearly equal Σs lose their digits
-            A = -Pi @ change @ Pj / 2
-            c = np.log1p(np.linalg.eigvalsh(relative)).sum() / 2
-        else:
-            A, c = (Pj - Pi) / 2, self._log_peaks[i] - self._log_peaks[j]
+        relative = self._whiteners[i] @ change @ self._whiteners[i].mT
+        close = (relative**2).sum(axis=(-2, -1)) < 0.01
+        if close.any():  # subtract first, or nearly equal covariances lose their digits
+            A = np.where(close[..., None, None], -Pi @ change @ Pj / 2, A)
+            stretches = np.linalg.eigvalsh(relative * close[..., None, None])
+            c = np.where(close, np.log1p(stretches).sum(axis=-1) / 2, c)
         # Expand about the narrower class's mean, where the other's exponent is smallest.
         delta = self.means[i] - self.means[j]
-        far_i, far_j = delta @ Pi @ delta, delta @ Pj @ delta
-        if far_j <= far_i:
-            origin, b, c = self.means[i], Pj @ delta, c + far_j / 2
-        else:
-            origin, b, c = self.means[j], Pi @ delta, c - far_i / 2
-        metric = (Pi + Pj) / 2
-        conditioning = max(
-            Pi.diagonal() @ self.covariances[i].diagonal(),
-            Pj.diagonal() @ self.covariances[j].diagonal(),
-        )
-        shift = 4 * EPSILON * abs(origin) @ np.sqrt(metric.diagonal())
-        rounding = Rounding(metric, 32 * EPSILON * conditioning, shift)
-        A, b, c = weight * A, weight * b, weight * c + plus
-        return Quadric(A, b, c, origin, _features=self.features, _rounding=rounding)
+        bi, bj = np.matvec(Pi, delta), np.matvec(Pj, delta)
+        about_i = np.vecdot(delta, bj) <= np.vecdot(delta, bi)
+        b = np.where(about_i[..., None], bj, bi)
+        c = c + np.where(about_i, 0.5, -0.5) * np.vecdot(delta, b)
+        return A, b, c, self.means[np.where(about_i, i, j)]
 
     @property
     def case(self) -> int:

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import estimation, inputs
+from . import error, estimation, inputs, sampling, separation
 from .classifier import Classifier
 from .inputs import Array
 
@@ -115,6 +115,109 @@ class GaussianBayes(Classifier):
         for k in range(self.n_classes):
             X[classes == k] = self.means[k] + X[classes == k] @ self._factors[k].T
         return X, self._label_array()[classes]
+
+    def bayes_error(self) -> float:
+        """The probability of a mistake, which no other rule can lower.
+
+        Like `confusion` and `error`, it is exact for two classes, and for any number in 1-D and
+        2-D. Otherwise it is an estimate, which prints as one and has a `standard_error`.
+
+        >>> round(GaussianBayes([0, 2], 1).bayes_error(), 6)
+        0.158655
+        """
+        return self.risk()
+
+    def error(self, truth: "GaussianBayes") -> float:
+        """The probability of a mistake by this model's rule, when the data come from `truth`.
+
+        >>> round(GaussianBayes([0, 4], 1).error(truth=GaussianBayes([0, 2], 1)), 6)
+        0.261375
+        """
+        source, K = error.aligned(self, truth), self.n_classes
+        return error.expected_cost(self, source, 1 - np.eye(K), 1 - np.eye(source.n_classes, K))
+
+    def confusion(self, truth: "GaussianBayes | None" = None) -> Array:
+        """P(decide j | class i) in row i and column j, on this model's data or on `truth`'s.
+
+        `truth`'s classes are matched by label. Any that this model lacks make extra rows.
+
+        >>> GaussianBayes([0, 2], 1).confusion().round(3)
+        array([[0.841, 0.159],
+               [0.159, 0.841]])
+        """
+        costs = 1 - np.eye(self.n_classes)
+        return sampling.summarise(error.probabilities(self, error.aligned(self, truth), costs))
+
+    def decide(
+        self, X: ArrayLike, loss: ArrayLike | None = None, reject: float | None = None
+    ) -> NDArray[np.intp]:
+        """The class index of least expected cost at each point, or −1 to reject the point.
+
+        `loss[i][j]` is the cost of deciding j when the class is i: by default, 1 for any mistake.
+        `reject` is the cost of not deciding, which is chosen where it is strictly the cheapest.
+
+        >>> GaussianBayes([0, 2], 1).decide([0, 1, 2], reject=0.2)
+        array([ 0, -1,  1])
+        """
+        return error.decide(self, self._points(X), error.cost_table(self.n_classes, loss, reject))
+
+    def risk(self, loss: ArrayLike | None = None, reject: float | None = None) -> float:
+        """The expected cost of `decide`: exact for two classes, and marked if it is an estimate.
+
+        >>> round(GaussianBayes([0, 2], 1).risk(loss=[[0, 1], [5, 0]]), 4)
+        0.3002
+        """
+        costs = error.cost_table(self.n_classes, loss, reject)
+        return error.expected_cost(self, self, costs, costs)
+
+    def decision_probabilities(
+        self, loss: ArrayLike | None = None, reject: float | None = None
+    ) -> Array:
+        """P(`decide` gives j | class i), of shape (K, K + 1). Column −1 is for rejecting.
+
+        So the reject rate is `priors @ decision_probabilities(loss, reject)[:, -1]`.
+
+        >>> GaussianBayes([0, 2], 1).decision_probabilities(reject=0.2).round(3)
+        array([[0.621, 0.045, 0.334],
+               [0.045, 0.621, 0.334]])
+        """
+        runs = error.probabilities(self, self, error.cost_table(self.n_classes, loss, reject))
+        return sampling.summarise(np.pad(runs, [(0, 0), (0, 0), (0, int(reject is None))]))
+
+    def chernoff_bound(self, s: float | None = None) -> float:
+        """P₀ˢ P₁¹⁻ˢ ∫ p₀ˢ p₁¹⁻ˢ dx, above the error of two classes. By default s is the best.
+
+        >>> round(GaussianBayes([0, 2], [1, 4]).chernoff_bound(), 4)
+        0.3565
+        """
+        return separation.chernoff_bound(self, s)
+
+    def bhattacharyya_bound(self) -> float:
+        """The Chernoff bound at s = ½.
+
+        >>> round(GaussianBayes([0, 2], [1, 4]).bhattacharyya_bound(), 4)
+        0.3661
+        """
+        return self.chernoff_bound(0.5)
+
+    def roc(self, n: int = 101) -> tuple[Array, Array]:
+        """n points of the ROC curve, as false and true positive rates. Class index 1 is positive.
+
+        This model's own point on the curve is `confusion()[:, 1]`.
+
+        >>> false_positives, true_positives = GaussianBayes([0, 2], 1).roc()
+        >>> print(np.interp(0.1587, false_positives, true_positives).round(2))
+        0.84
+        """
+        return separation.roc(self, n)
+
+    def auc(self) -> float:
+        """The exact area under the ROC curve.
+
+        >>> round(GaussianBayes([0, 2], 1).auc(), 5)
+        0.92135
+        """
+        return separation.auc(self)
 
     def __repr__(self) -> str:
         shared = (self.covariances == self.covariances[0]).all()

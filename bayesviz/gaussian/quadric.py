@@ -104,6 +104,13 @@ class Quadric:
         doubt += self._rounding.shift * (abs(centre).sum() + abs(b).sum())
         return float(height) if abs(height) > doubt else 0.0
 
+    @property
+    def _sign(self) -> int:
+        """1 if the function is never negative, −1 if it is never positive, and otherwise 0."""
+        _, a, b, _ = self._axes
+        signs = {*np.sign([*a, self._height]).tolist()} - {0}
+        return int(signs.pop()) if len(signs) == 1 and not b[a == 0].any() else 0
+
     @cached_property
     def kind(self) -> str:
         """The name of the surface.
@@ -185,8 +192,8 @@ class Quadric:
         per_unit = np.sqrt(metric.diagonal())
         # Far from 0, four digits of each expanded coefficient would no longer place the surface.
         grid = 10 ** np.floor(-np.log10(per_unit))
-        far = abs(self.origin) * per_unit > 100
-        point = np.where(far, np.round(self.origin / grid) * grid, 0.0)
+        far = (abs(self.origin) * per_unit).max() > 100
+        point = far * np.round(self.origin / grid) * grid
         A, b, c = self._about(point)
         reach = 1 + abs(point - self.origin) @ per_unit + abs(self.linear / per_unit).max()
         A = np.where(abs(A) > level * per_unit * per_unit[:, None], A, 0)

@@ -1,0 +1,71 @@
+"""How far apart two classes are: the Chernoff bound, the ROC curve and its area."""
+
+import numpy as np
+from scipy.special import xlogy
+
+from . import inputs
+from .classifier import Classifier
+from .error import form
+from .inputs import Array
+from .tails import Form, sides
+
+
+def chernoff_bound(model: Classifier, s: float | None) -> float:
+    """P₀ˢ P₁¹⁻ˢ ∫ p₀ˢ p₁¹⁻ˢ dx, at s or else at its least."""
+    _require_two(model, "This bound")
+    # In these coordinates class 0 is N(0, I), and class 1 is N(m, diag(variances)).
+    turn, deviations, _ = np.linalg.svd(model._whiteners[0] @ model._factors[1])
+    m = model._whiteners[0] @ (model.means[1] - model.means[0]) @ turn
+    variances = deviations**2
+
+    def log_bound(s: float) -> float:
+        blend = 1 - s + s * variances
+        overlap = s * np.log(variances) - np.log(blend) - s * (1 - s) * m**2 / blend
+        return xlogy([s, 1 - s], model.priors).sum() + overlap.sum() / 2
+
+    if s is not None:
+        return float(np.exp(log_bound(inputs.as_number(s, "s", 0, 1))))
+    if not model.priors.all():
+        return 0.0
+    from scipy.optimize import minimize_scalar  # slow to import, and seldom needed
+
+    best = minimize_scalar(log_bound, bounds=(0, 1), options={"xatol": 1e-14})
+    return float(min(np.exp(best.fun), model.priors.min()))  # s = 0 and 1 give the priors
+
+
+def roc(model: Classifier, n: int) -> tuple[Array, Array]:
+    """The mass of each class in which ln p₀/p₁ is below each of n rising thresholds."""
+    if not isinstance(n, int | np.integer) or n < 3:
+        raise ValueError(f"n must be a whole number of points, 3 or more, not {n!r}.")
+    forms = _log_ratios(model, "A ROC curve")
+    if forms is None:
+        return np.linspace(0, 1, n), np.linspace(0, 1, n)
+    # Sampling only spaces the thresholds along the curve. The rates at each are exact.
+    z = np.random.default_rng(0).standard_normal((4096, model.dimension))
+    values = [(z + m) ** 2 @ a + (z + m) @ b + c for a, b, m, c in forms]
+    # Crowd them at the ends, and at the corner where one class gives way to the other.
+    t = np.linspace(0, 1, n)[1:-1]
+    thresholds = np.quantile(values, t - np.sin(4 * np.pi * t) / (4.2 * np.pi))
+    negatives, positives = ([0, *(sides(f, t)[0] for t in thresholds), 1] for f in forms)
+    return np.maximum.accumulate(negatives), np.maximum.accumulate(positives)
+
+
+def auc(model: Classifier) -> float:
+    """The chance that a point of class 0 has a higher ln p₀/p₁ than a point of class 1."""
+    forms = _log_ratios(model, "The area under a ROC curve")
+    return 0.5 if forms is None else sides(forms[0].minus(forms[1]))[1]
+
+
+def _log_ratios(model: Classifier, what: str) -> list[Form] | None:
+    """ln p₀/p₁ at a random point of each class, or None if the classes are the same."""
+    _require_two(model, what)
+    ratio = model._log_ratio(0, 1)
+    return None if ratio.kind == "identical" else [form(ratio, model, k) for k in (0, 1)]
+
+
+def _require_two(model: Classifier, what: str) -> None:
+    if model.n_classes != 2:
+        raise ValueError(
+            f"{what} is for two classes, and this model has {model.n_classes}. Make a model of "
+            "the two that you want to compare."
+        )
