@@ -1,0 +1,107 @@
+"""`check`: a student's answer to a lesson's exercise goes in, and feedback comes out."""
+
+import dis
+import html
+import importlib
+import importlib.util
+import inspect
+import re
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+from .exercises import Exercise, Unattempted
+
+# A heading, and a colour that is only a border and a tint, so the theme's own text stays legible.
+_LOOKS = {
+    "correct": ("✓ Correct.", "#009e73"),
+    "wrong": ("✗ Not yet.", "#d55e00"),
+    "unattempted": ("Not attempted.", "#888888"),
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Feedback:
+    """What `check` returns. It is true only for a correct answer.
+
+    >>> Feedback("3.1", "wrong", "The sign is wrong.", "Draw it.")
+    Exercise 3.1: ✗ Not yet. The sign is wrong. Hint: Draw it.
+    """
+
+    exercise: str
+    status: str  # correct, wrong or unattempted
+    message: str = ""
+    hint: str = ""
+
+    def __bool__(self) -> bool:
+        return self.status == "correct"
+
+    def __repr__(self) -> str:
+        parts = [_LOOKS[self.status][0], self.message, self.hint and f"Hint: {self.hint}"]
+        return f"Exercise {self.exercise}: {' '.join(filter(None, parts))}"
+
+    def _repr_html_(self) -> str:
+        heading, colour = _LOOKS[self.status]
+        hint = self.hint and f"<br><em>Hint:</em> {_as_text(self.hint)}"
+        return (
+            f'<div style="border-left: 4px solid {colour}; background-color: {colour}22; '
+            f'padding: 6px 12px"><strong>Exercise {self.exercise}: {heading}</strong> '
+            f"{_as_text(self.message)}{hint}</div>"
+        )
+
+
+def _as_text(words: str) -> str:
+    # MathJax doesn't pair dollar signs that stand in elements of their own.
+    return html.escape(words).replace("$", "<span>$</span>")
+
+
+def _find(name: str) -> Exercise:
+    if match := re.fullmatch(r"(\d+)\.\w+", name):
+        module = f"{__package__}.exercises.lesson{int(match[1]):02}"
+        if importlib.util.find_spec(module):
+            exercises = importlib.import_module(module).EXERCISES
+            if name in exercises:
+                return exercises[name]
+            raise ValueError(f"There is no exercise {name}. Choose from {', '.join(exercises)}.")
+    raise ValueError(f'There is no exercise {name!r}. Name one as its lesson does, such as "3.1".')
+
+
+def _is_blank(answer: Any) -> bool:
+    if isinstance(answer, list | tuple):
+        return any(
+            item is ... or (isinstance(item, list | tuple) and _is_blank(item)) for item in answer
+        )
+    if inspect.isfunction(answer):  # a function whose body is still `...`
+        steps = [
+            step for step in dis.get_instructions(answer) if step.opname not in ("RESUME", "NOP")
+        ]
+        return all(step.argval is None for step in steps)
+    return answer is ... or answer is None or (isinstance(answer, str) and not answer.strip(". "))
+
+
+def check(exercise: str, answer: Any = ...) -> Feedback:
+    """Say whether an answer is right and, if not, what is wrong. No answer makes it raise.
+
+    >>> check("3.1", ...)
+    Exercise 3.1: Not attempted. Replace the ... with your answer, and run the cell again.
+    """
+    name = str(exercise).strip()
+    unattempted = Feedback(
+        name, "unattempted", "Replace the ... with your answer, and run the cell again."
+    )
+    if re.fullmatch(r"\d+\.\w+", name) and _is_blank(answer):
+        return (
+            unattempted  # before the lesson's expected values are worked out, so Run All is quick
+        )
+    task = _find(name)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            fault = task.fault(answer)
+    except Unattempted:
+        return unattempted
+    except (Exception, SystemExit) as error:
+        fault = (
+            f"This {type(answer).__name__} is not the kind of answer that the exercise asks for "
+            f"({type(error).__name__}: {error})."
+        )
+    return Feedback(name, "correct") if fault is None else Feedback(name, "wrong", fault, task.hint)

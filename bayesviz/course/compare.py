@@ -1,0 +1,115 @@
+"""Whether an answer is equivalent to the expected one. Exercises and homework share these."""
+
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+THREE_FIGURES = 5e-3  # the most that rounding to three significant figures changes a number by
+_ROUNDING = 1e-9
+
+
+def as_numbers(answer: Any) -> np.ndarray:
+    """Numbers from a number, list, array, table, constant formula, or text such as "1/3" or "5%".
+
+    >>> as_numbers(["1/4", "50%"])
+    array([0.25, 0.5 ])
+    """
+    if isinstance(answer, str):
+        text = answer.strip().replace("−", "-")
+        return np.array(
+            float(Fraction(text.removesuffix("%").strip())) / (100 if "%" in text else 1)
+        )
+    if isinstance(answer, list | tuple | set | frozenset):
+        return np.array([as_numbers(item) for item in answer])
+    if hasattr(answer, "function") and hasattr(getattr(answer, "result", answer), "latex"):
+        return np.asarray(answer.function()())
+    if answer is None or np.iscomplexobj(answer):
+        raise ValueError("Expected real numbers.")
+    return np.asarray(answer, dtype=float)
+
+
+def same_numbers(
+    answer: Any,
+    expected: Any,
+    tolerance: float = THREE_FIGURES,
+    *,
+    any_order: bool = False,
+    any_scale: bool = False,
+) -> bool:
+    """Whether each entry agrees to a relative tolerance. A row, a column and a list are alike.
+
+    `any_order` compares them as sets; `any_scale` accepts any non-zero multiple, as for a direction.
+
+    >>> same_numbers([0.333, 0], [1 / 3, 0]), same_numbers("a third", 1 / 3)
+    (True, False)
+    """
+    want = as_numbers(expected).squeeze()
+    try:
+        got = as_numbers(answer).squeeze()
+    except (TypeError, ValueError, ArithmeticError):
+        return False
+    if got.shape != want.shape or not np.array_equal(np.isfinite(got), np.isfinite(want)):
+        return False
+    if any_order and got.ndim:
+        got, want = (np.array(sorted(numbers.tolist())) for numbers in (got, want))
+    if any_scale and want.any():
+        largest = np.abs(want).argmax()
+        if got.flat[largest] == 0:
+            return False
+        got, tolerance = got / got.flat[largest] * want.flat[largest], 2 * tolerance
+    # An expected 0 has no size of its own: allow rounding error, relative to its neighbours.
+    sizes = np.abs(want)
+    noise = _ROUNDING * (sizes[np.isfinite(sizes)].max(initial=0) or 1)
+    return bool(np.isclose(got, want, tolerance, np.where(sizes <= noise, noise, 0)).all())
+
+
+def formula_fault(answer: Any, expected: Any, given: Any = None) -> str | None:
+    """How a formula differs from the expected one, or None if they are equal.
+
+    >>> formula_fault(2, 1)
+    'it is 2, not 1'
+    """
+    from ..symbolic.term import as_term
+    from ..symbolic.verify import assumptions, verify_equal
+
+    want, assumed = as_term(expected), assumptions(given or {})
+    try:
+        verify_equal(want, as_term(answer), assumed, prove=False)
+    except (TypeError, ValueError, ArithmeticError, IndexError) as fault:
+        return str(fault)
+    return None
+
+
+def same_expression(answer: Any, expected: Any, given: Any = None) -> bool:
+    """Whether two formulas, from sympy or `bayesviz.symbolic`, are equal. Symbols match by name.
+
+    >>> from sympy.abc import x
+    >>> same_expression((x + 1) ** 2, x**2 + 2 * x + 1), same_expression(x, -x)
+    (True, False)
+    """
+    return formula_fault(answer, expected, given) is None
+
+
+def same_choice(answer: Any, expected: Any) -> bool:
+    """Whether two choices match, whatever their case and punctuation. Several are a set.
+
+    >>> same_choice(" (B) ", "b"), same_choice("c, a", ["a", "c"]), same_choice("yes", True)
+    (True, True, True)
+    """
+    several = list | tuple | set | frozenset | np.ndarray
+    if isinstance(expected, several) and isinstance(answer, str):
+        answer = answer.replace(" and ", ",").split(",")
+    got, want = (
+        {_plain(item) for item in (choice if isinstance(choice, several) else [choice])}
+        for choice in (answer, expected)
+    )
+    return got == want
+
+
+def _plain(choice: Any) -> str:
+    words = str(choice).casefold().replace("_", " ").strip(" \n()[]'\"").rstrip(".!").split()
+    if len(words) > 1 and words[0] in ("a", "an", "the"):
+        words = words[1:]
+    text = " ".join(words).removesuffix(".0")
+    return {"yes": "true", "no": "false"}.get(text, text)
