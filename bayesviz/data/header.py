@@ -17,8 +17,6 @@ def has_name(cells: list[str], name: str | None) -> bool:
 def find_header(rows: list[Row], hint: str | None) -> int:
     """Return the header's position among the first rows, which are stripped and not blank."""
     filled = [{j for j, cell in enumerate(cells) if cell} for _, cells in rows]
-    if hinted := [i for i, (_, cells) in enumerate(rows) if has_name(cells, hint)]:
-        return max(hinted, key=lambda i: len(filled[i]))  # a title may use the word too
 
     # The lower half of the rows shows what the data look like. A title is narrower than that.
     half = len(rows) // 2
@@ -29,6 +27,13 @@ def find_header(rows: list[Row], hint: str | None) -> int:
     wide = [i for i, columns in enumerate(filled) if columns >= regular] or [0]
 
     body = [cells for _, cells in rows[half:]]
+    if hinted := [i for i, (_, cells) in enumerate(rows) if has_name(cells, hint)]:
+        # A title may use the name too, and so may a value below the true header.
+        i = max(hinted, key=lambda i: (i in wide, 0 if i in wide else len(filled[i])))
+        above = [rows[k][1] for k in wide if k < i and len(filled[k]) > 1]
+        if not above or not looks_like_data(rows[i][1], body):
+            return i
+
     numeric = numeric_columns(body)
     if wide[0] and len(filled[wide[0] - 1]) > 1 and looks_like_data(rows[wide[0]][1], body):
         return wide[0] - 1  # the header, though it lacks a name

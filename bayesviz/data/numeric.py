@@ -10,11 +10,11 @@ import numpy as np
 from .text import MISSING, NUMBER, listing
 
 # Among numbers, these too can only mean that there is no value.
-_GAPS = {marker.lower() for marker in MISSING} | {"none", "n.a.", "-", "--", "–", "—", "."}
+_GAPS = {marker.lower() for marker in MISSING} | {"n.a.", "-", "--", "–", "—", "."}
 
 # Amounts and measurements, such as $5, 45% or 3.5 kg, which would make poor categories.
 _QUANTITY = re.compile(
-    r"-?[$€£¥￥] ?-?[\d.,]+|-?[\d., ]++[%$€£¥元]|\(\d[\d.,]*\)|\d[\d.,]*-"
+    r"-?[$€£¥￥] ?-?[\d.,]+|-?[\d., ]++[%$€£¥元]|\(\d[\d.,]*\)|\d[\d.,]*-|[<>] ?\d+[.,]\d+"
     r"|-?(?:\d+[.,]\d+|\d{3,}) ?[^\d\s.,+-]{1,4}|[-+]?inf(?:inity)?",
     re.IGNORECASE,
 )
@@ -57,8 +57,11 @@ def readings(column: Column) -> dict[str, np.ndarray]:
     present = np.flatnonzero(_present(column.cells))
     cells = column.cells[present].tolist()
     found, misfits = {}, {}
+    joined = "".join(cells)
+    values = _parse(cells, ".")
     for mark in _GRAMMARS:
-        values = _parse(cells, mark)
+        if mark == "," and ("." in joined or "," in joined):  # or else it reads the same
+            values = _parse(cells, mark)
         if isinstance(values, int):
             misfits[mark] = present[values]
         else:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .cells import Grid, Source, read_grid
-from .header import SAMPLE, looks_like_data
+from .header import SAMPLE, has_name, looks_like_data
 from .numeric import Column, is_numeric, readings
 from .text import MISSING, NUMBER, fold, listing, tidy
 
@@ -43,7 +43,7 @@ def read_table(
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
     grid = read_grid(path, target, encoding, sheet)
-    _check_shape(grid, header_is_known=target is not None)
+    _check_shape(grid, target)
     label = len(grid.names) - 1 if target is None else _find_column(grid, target)
     names = [categorical] if isinstance(categorical, str) else categorical
     as_written = {_find_column(grid, name) for name in names}
@@ -99,7 +99,7 @@ def _find_column(grid: Grid, name: str) -> int:
     return matches[0]
 
 
-def _check_shape(grid: Grid, header_is_known: bool) -> None:
+def _check_shape(grid: Grid, target: str | None) -> None:
     if not len(grid.rows):
         raise ValueError(f"There are no rows of data under the header {listing(grid.names)}.")
     if grid.kind == "arff":
@@ -114,7 +114,9 @@ def _check_shape(grid: Grid, header_is_known: bool) -> None:
     suspects = np.flatnonzero(grid.cells[:, -1] == grid.names[-1])
     repeats = suspects[(grid.cells[suspects] == grid.names).all(axis=1)]
     body = np.delete(grid.cells[:SAMPLE], repeats[repeats < SAMPLE], axis=0).tolist()
-    if not header_is_known and looks_like_data(grid.names, body):
+    # Naming a target vouches for the header, unless that name is just one of the labels.
+    vouched = target is not None and not any(has_name(cells, target) for cells in body)
+    if not vouched and looks_like_data(grid.names, body):
         raise ValueError(
             f"Row {grid.header_row} ({listing(grid.names)}) looks like data, not column names. "
             "Add a row that names every column. If these are the names, give one as the target."
@@ -199,22 +201,37 @@ def _numbers(grid: Grid, columns: list[int], decimal: str | None) -> dict[int, n
     marks = {mark for found in options.values() if len(found) == 1 for mark in found}
     numbers = {}
     for j, found in options.items():
-        numbers[j] = next(iter(found.values()))
-        differing = np.flatnonzero(abs(found["."] - found[","]) > 0) if len(found) == 2 else []
-        if not len(differing):
-            continue
-        i = differing[0]
-        has_point = "." in grid.cells[i, j]
-        if j in grid.numeric and has_point:
-            continue
-        if decimal:
-            numbers[j] = found[decimal]
-        elif len(marks) == 1 and grid.kind != "xlsx":  # a workbook's points show no custom
-            numbers[j] = found[min(marks)]
-        elif not has_point or grid.kind == ";" or "," in marks:
-            raise ValueError(
-                f"{_column(grid, j).cite(i)}, which could mean {found['.'][i]:.15g} or "
-                f"{found[','][i]:.15g}. Pass decimal='.' for the first or decimal=',' for the "
-                "second, or save the numbers in .xlsx number cells."
-            )
+        column = _column(grid, j)
+        if j in grid.numeric:
+            commas = np.flatnonzero(np.strings.find(column.cells, ",") >= 0)
+            if len(commas) and (decimal != "." or "." not in found):
+                raise ValueError(
+                    f"{column.cite(commas[0])}, which is text among numbers. Enter it as a "
+                    "number, or pass decimal='.' if its comma only separates thousands."
+                )
+            numbers[j] = found["."]
+        elif len(found) == 1:
+            (numbers[j],) = found.values()
+        else:
+            numbers[j] = found[decimal or _likely_mark(column, found, marks, grid.kind)]
     return numbers
+
+
+def _likely_mark(column: Column, found: dict[str, np.ndarray], marks: set[str], kind: str) -> str:
+    """Return the decimal mark of a column that fits both, given the `marks` of the others."""
+    differing = np.flatnonzero(abs(found["."] - found[","]) > 0)
+    if not len(differing):
+        return "."
+    if marks == {","} and kind != ",":
+        return ","
+    if marks == {"."} and kind != "xlsx":  # a workbook stores points whatever its owner types
+        return "."
+    commas = [i for i in differing if "," in column.cells[i]]
+    if not commas and "," not in marks and kind != ";":
+        return "."
+    i = commas[0] if commas else differing[0]
+    raise ValueError(
+        f"{column.cite(int(i))}, which could mean {found['.'][i]:.15g} or {found[','][i]:.15g}. Pass "
+        "decimal='.' for the first or decimal=',' for the second, or save the table as .xlsx "
+        "with its numbers in number cells."
+    )
