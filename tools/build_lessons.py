@@ -20,11 +20,13 @@ from nbformat import NotebookNode
 
 NOTEBOOKS = Path(__file__).resolve().parents[1] / "notebooks"
 KERNELSPEC = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+LANGUAGE = {"name": "python", "pygments_lexer": "ipython3"}
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 USAGE = """
 import resource as _resource, sys as _sys
 _usage = _resource.getrusage(_resource.RUSAGE_SELF)
-print(_usage.ru_utime + _usage.ru_stime, _usage.ru_maxrss / (1e6 if _sys.platform == "darwin" else 1e3))
+_megabytes = _usage.ru_maxrss / (1e6 if _sys.platform == "darwin" else 1e3)
+print(_usage.ru_utime + _usage.ru_stime, _megabytes)
 """
 
 
@@ -48,13 +50,14 @@ def format_code(source: Path) -> None:
     """Rewrite the source's code cells as `ruff format` wants them in the notebook."""
     notebook, text = read(source), source.read_text(encoding="utf-8")
     command = [sys.executable, "-m", "ruff", "format", "--stdin-filename", str(built(source))]
-    notebook.metadata = {"kernelspec": KERNELSPEC, "language_info": {"name": "python"}}
+    notebook.metadata = {"kernelspec": KERNELSPEC, "language_info": LANGUAGE}
     ruff = subprocess.run(command, input=nbformat.writes(notebook).encode(), capture_output=True)
     if ruff.returncode:
         raise LessonError(ruff.stderr.decode())
     for old, new in zip(notebook.cells, nbformat.reads(ruff.stdout, 4).cells, strict=True):
         text = text.replace(f"\n{old.source}\n```", f"\n{new.source}\n```")
     source.write_text(text, encoding="utf-8")
+    subprocess.run([*command[:4], "--quiet", str(source)], check=True)  # the solutions' blocks
 
 
 def execute(notebook: NotebookNode) -> None:
@@ -79,9 +82,7 @@ def execute(notebook: NotebookNode) -> None:
 
 def tidy(notebook: NotebookNode) -> None:
     """Keep stills only, and nothing that changes from one run to the next."""
-    notebook.metadata = nbformat.from_dict(
-        {"kernelspec": KERNELSPEC, "language_info": {"name": "python"}}
-    )
+    notebook.metadata = nbformat.from_dict({"kernelspec": KERNELSPEC, "language_info": LANGUAGE})
     notebook.nbformat_minor = 5
     seen: Counter[str] = Counter()
     for cell in notebook.cells:

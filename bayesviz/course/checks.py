@@ -90,9 +90,7 @@ def check(exercise: str, answer: Any = ...) -> Feedback:
         name, "unattempted", "Replace the ... with your answer, and run the cell again."
     )
     if re.fullmatch(r"\d+\.\w+", name) and _is_blank(answer):
-        return (
-            unattempted  # before the lesson's expected values are worked out, so Run All is quick
-        )
+        return unattempted  # without working out the expected values, so Run All is quick
     task = _find(name)
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -39,7 +39,7 @@ def same_numbers(
 ) -> bool:
     """Whether each entry agrees to a relative tolerance. A row, a column and a list are alike.
 
-    `any_order` compares them as sets; `any_scale` accepts any non-zero multiple, as for a direction.
+    `any_order` compares them as sets; `any_scale` accepts any non-zero multiple (a direction).
 
     >>> same_numbers([0.333, 0], [1 / 3, 0]), same_numbers("a third", 1 / 3)
     (True, False)

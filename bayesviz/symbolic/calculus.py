@@ -216,7 +216,8 @@ def expectation(x: Any, mean: Any, variance: Any, *, label: str = "") -> Callabl
         term = as_term(formula)
 
         def evaluate(world: World) -> Value:
-            fresh, members = {}, _places(index, world) if index else [world]
+            fresh: dict[Any, Value] = {}
+            members = _places(index, world) if index else [world]
             symbols: list[sp.Symbol] = []
             for member in members:
                 freed, member_symbols = _freed(x, member)

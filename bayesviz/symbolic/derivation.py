@@ -19,7 +19,7 @@ from .verify import (
 )
 from .world import Unverifiable
 
-_COLUMN = 80  # letters of a formula that fit a notebook 900 pixels wide
+_COLUMN = 90  # letters of a formula that fit a notebook 900 pixels wide
 _LETTERS_OF_TEXT = 1.2  # that fit in the room of one letter of a formula
 
 
@@ -203,8 +203,8 @@ def show(*formulas: Any) -> _Formulas:
 def derive(start: Any, *steps: Any, given: Any = None, unknown: Any = None) -> Derivation:
     """Check that each line equals the one above it, and show the chain.
 
-    A step is `(formula, "reason")`. `given={Sigma: sigma**2 * I}` assumes something throughout; such
-    a dictionary as a step's third item assumes it from that step on. Lines may instead all be
+    A step is `(formula, "reason")`. `given={Sigma: sigma**2 * I}` assumes something throughout;
+    such a dictionary as a step's third item assumes it from that step on. Lines may instead all be
     `equation`s, or all `greater`s, in an `unknown`. Raises `StepError` at the first step that is
     wrong or can't be verified.
 

@@ -74,6 +74,13 @@ def is_zero(expression: sp.Expr) -> bool:
         return False
 
 
+def simplifies_to_zero(expression: sp.Expr) -> bool:
+    """A second try, for a short scalar formula whose roots or exponentials have to be merged."""
+    if expression.has(sp.Integral, sp.Sum) or sp.count_ops(expression) > 40:
+        return False
+    return sp.simplify(expression) == 0
+
+
 def open_logs(expression: sp.Expr, positive: list[sp.Expr]) -> sp.Expr:
     """Split logarithms of products, given some expressions (determinants) known to be positive."""
     hidden = {known: sp.Dummy(positive=True) for known in positive}

@@ -41,6 +41,7 @@ class Term:
     _dimensions: frozenset[int] | None = frozenset()  # empty: free of d. None: any d
     _summands: tuple[str, ...] = ()  # where a long line may break
     _closed: str = ""  # how to print it before another factor, if ln or ∑ would swallow that
+    _negated: str = ""  # what follows a leading minus, without its brackets
     _definition: "Term | None" = None
     _symbol: "tuple[str, dict[str, Any], Term | None] | None" = None  # name, facts, index
     _components: tuple["Term", ...] = ()
@@ -89,7 +90,8 @@ class Term:
 
     def __neg__(self) -> "Term":
         latex = f"-{self._at_least(PRODUCT)}"
-        return combine(latex, lambda a: -a, self, kind=self._kind, level=NEGATIVE)
+        negative = combine(latex, lambda a: -a, self, kind=self._kind, level=NEGATIVE)
+        return replace(negative, _negated=self.latex)
 
     def __pos__(self) -> "Term":
         return self
@@ -107,7 +109,10 @@ class Term:
             return (a @ b)[0, 0] if kind == "scalar" else a @ b
 
         left, right = self._closed or self._at_least(NEGATIVE), other._at_least(PRODUCT)
-        left += r" \cdot " if right[0].isdigit() else " "
+        mixed_number = left[-1].isdigit() and right.startswith(r"\frac")
+        left += r" \cdot " if right[0].isdigit() or mixed_number else " "
+        if right.startswith((r"\ln", r"\exp")) and left.endswith("} "):
+            left += r"\, "  # MathJax leaves no gap after a fraction
         level = NEGATIVE if self._level == NEGATIVE else PRODUCT
         product = combine(left + right, multiply, self, other, kind=kind, level=level)
         return replace(product, _closed=other._closed and left + other._closed)
@@ -119,7 +124,8 @@ class Term:
         if other._kind != "scalar":
             raise ValueError(f"Can't divide by a {other._kind}. Use det(...) or **-1.")
         sign = "-" if self._level == NEGATIVE else ""
-        latex = rf"{sign}\frac{{{self.latex.removeprefix(sign)}}}{{{other.latex}}}"
+        top = self._negated or self.latex.removeprefix(sign)
+        latex = rf"{sign}\frac{{{top}}}{{{other.latex}}}"
         level = NEGATIVE if sign else FRACTION
         return combine(latex, lambda a, b: a * b**-1, self, other, kind=self._kind, level=level)
 
@@ -198,6 +204,8 @@ class Term:
         9
         """
         pairs = substitutions(values)
+        if any(symbol.latex == "d" and symbol._dimensions is None for symbol, _ in pairs):
+            raise ValueError("To fix the dimension, pass given={d: 2} to derive.")
 
         def evaluate(world: World) -> Value:
             return self._value(world.binding({s._key(world): t._value(world) for s, t in pairs}))
@@ -337,7 +345,8 @@ def _from_sympy(expression: sp.Expr) -> Term:
 
 def _own_variables(operation: Any) -> sp.Expr:
     """Rename the variables of a definite integral or sum, which may be in use outside it too."""
-    body, limits = operation.function, []
+    body = operation.function
+    limits: list[sp.Tuple] = []
     for variable, *ends in operation.limits:
         own = sp.Dummy(variable.name, **({"real": True} | variable.assumptions0))
         renamed = {variable: own} if ends else {}

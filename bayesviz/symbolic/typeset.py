@@ -1,12 +1,14 @@
 """LaTeX for names and for words, and an estimate of how wide a formula will be."""
 
 import re
+import unicodedata
 
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi "
     "psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega ell"
 )
 _LETTER = re.compile(rf"(?<![A-Za-z\\])({_GREEK.replace(' ', '|')})(?![A-Za-z])")
+_RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿᵀˢᵈ", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙ"
 # MathJax's versions disagree on escapes inside \text, so these are set outside it.
 _SPECIAL = {character: "\\" + character for character in "{}_#%&$"} | {
     "\\": r"\backslash ",
@@ -36,8 +38,16 @@ def name_latex(name: str, bold: bool = False) -> str:
 
 
 def text_latex(words: str) -> str:
-    pieces = re.split(f"([{re.escape(''.join(_SPECIAL))}])", words)
-    return "".join(_SPECIAL.get(piece, rf"\text{{{piece}}}") for piece in pieces if piece)
+    """Words, set as typed. MathJax's text font lacks Greek and raised or lowered characters."""
+    pattern = f"([{re.escape(''.join(_SPECIAL))}α-ω]|[{_RAISED}]+|[{_LOWERED}]+)"
+    return "".join(map(_piece_of_text, filter(None, re.split(pattern, words))))
+
+
+def _piece_of_text(piece: str) -> str:
+    if piece[0] in _RAISED + _LOWERED:
+        script = "^" if piece[0] in _RAISED else "_"
+        return f"{{}}{script}{{{unicodedata.normalize('NFKC', piece)}}}"
+    return piece if "α" <= piece[0] <= "ω" else _SPECIAL.get(piece, rf"\text{{{piece}}}")
 
 
 def bracket(latex: str, left: str = "(", right: str = ")") -> str:

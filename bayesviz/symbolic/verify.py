@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from .proof import is_zero, open_logs
+from .proof import is_zero, open_logs, simplifies_to_zero
 from .term import Term, dimensions_of, numbers_of, substitutions
 from .world import DIGITS, Key, Unverifiable, Value, World, determinant, each, entries_of
 
@@ -35,7 +35,13 @@ def assumptions(given: dict[Any, Any]) -> Given:
     pairs = substitutions(given)
     if any(symbol._symbol and symbol._symbol[2] for symbol, _ in pairs):
         raise ValueError("A symbol with an index can't be given a value. Use define instead.")
-    return {symbol._key(World(1, trial=0)): term for symbol, term in pairs}
+    assumed = {symbol._key(World(1, trial=0)): term for symbol, term in pairs}
+    if dimension := assumed.get(key := ("d", "scalar", None)):
+        if dimension.latex.isdigit() and dimension.latex != "0":
+            assumed[key] = replace(dimension, _dimensions=frozenset({int(dimension.latex)}))
+        else:
+            raise ValueError("Give the dimension d as a positive whole number.")
+    return assumed
 
 
 def _dimensions(given: Given, *terms: Term) -> tuple[int, ...]:
@@ -125,7 +131,9 @@ def verify_equal(first: Term, second: Term, given: Given, prove: bool = True) ->
     proved: list[int] = []
     for d in dimensions or (1,):
         residuals = _residuals(first, second, d, given)
-        if residuals is not None and all(map(is_zero, residuals)):
+        if residuals is not None and all(
+            is_zero(r) or (not dimensions and simplifies_to_zero(r)) for r in residuals
+        ):
             proved.append(d)
             if prove:
                 continue

@@ -16,7 +16,8 @@ x, mu = vector("x mu")
 Sigma = covariance("Sigma")
 EXERCISES = {
     "99.1": Numbers(2**0.5, hint="Root.", mistakes=[(2, "That is the variance.")]),
-    "99.2": Formula(x.T * Sigma**-1 * mu, hint="Invert.", mistakes=[(x.T * Sigma * mu, "Σ⁻¹, not Σ.")]),
+    "99.2": Formula(x.T * Sigma**-1 * mu, hint="",
+                    mistakes=[(x.T * Sigma * mu, "Σ⁻¹, not Σ.")]),
     "99.3": Choice("ellipse", options=["ellipse", "line"], also=["oval"], hint="Draw."),
     "99.4": Function(lambda v: sum(v), inputs=[([1, 2],), ([3, -4],)], hint="Add."),
     "99.5": Satisfies((lambda m: m.shape == (2, 2), "Not 2 × 2."), hint="Square."),

@@ -221,8 +221,21 @@ E, E_1 = expectation(x, mu, Sigma), expectation(t, m, sigma**2)
 L, D, c = cholesky(Sigma), covariance("D", diagonal=True), index("c", d)
 u = diff(ln(p), [m, sigma])
 z, v = sp.Symbol("z"), sp.Symbol("v", positive=True)
+e, A = index("e", d), matrix("A")
+joint = exp(A[c, e]) / Sum(Sum(exp(A[c, e]), c), e)
+row, column = Sum(joint, e), Sum(joint, c)
+evidence = s**s_1 * (1 - s) ** s_2
 
 IDENTITIES = {
+    "Laplace smoothing": (
+        integral(s * evidence, s, 0, 1) / integral(evidence, s, 0, 1),
+        (s_1 + 1) / (s_1 + s_2 + 2),
+    ),
+    "mutual information": (
+        Sum(Sum(joint * ln(joint / (row * column)), c), e),
+        Sum(Sum(joint * ln(joint), c), e) - Sum(row * ln(row), c) - Sum(column * ln(column), e),
+    ),
+    "error of a threshold": (diff(integral(p, t, -oo, a), a), normal(a, m, sigma**2)),
     "normalisation": (integral(p, t), 1),
     "mean": (integral(t * p, t), m),
     "variance": (integral((t - m) ** 2 * p, t), sigma**2),
@@ -312,6 +325,18 @@ def test_what_cannot_be_verified_does_not_pass(line):
         derive(line, 2 * line)
 
 
+def test_the_dimension_can_be_fixed():
+    assert "for d = 2:" in derive(det(ball), sigma**4, given={d: 2}).checked
+    with pytest.raises(ValueError, match="given="):
+        det(ball).at({d: 2})
+
+
+def test_a_proof_is_claimed_only_where_there_is_one():
+    assert "proved symbolically" in case_2().checked
+    assert "random points" in derive(*IDENTITIES["whitening"]).checked
+    assert "random points" in derive(t, t * (1 + sp.Rational(1, 10**30))).checked
+
+
 def test_bounds():
     bound = derive(minimum(s_1, s_2), at_most(s_1**s * s_2 ** (1 - s), "a weighted mean"))
     assert "not proved" in bound.checked
@@ -339,6 +364,8 @@ def test_a_sample_becomes_rows_of_data():
 def test_formulas_print_as_written():
     assert (t + 1 + t - (a - b)).latex == "t + 1 + t - (a - b)"
     assert (-d / 2 * ln(2 * pi)).latex == r"-\frac{d}{2} \ln(2 \pi)"
+    assert (-(a - b) / 2).latex == r"-\frac{a - b}{2}"
+    assert (-(a - b) * t / 2).latex == r"-\frac{(a - b) t}{2}"
     assert (ln(a) * b).latex == r"\ln(a) b"
     assert ((-a) ** 2 * 3).latex == r"(-a)^{2} \cdot 3"
     assert (Sigma_i ** (-1 / 2)).latex == r"\boldsymbol{\Sigma}_{i}^{-1/2}"
