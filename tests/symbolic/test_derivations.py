@@ -363,7 +363,7 @@ def test_a_sample_becomes_rows_of_data():
 
 def test_formulas_print_as_written():
     assert (t + 1 + t - (a - b)).latex == "t + 1 + t - (a - b)"
-    assert (-d / 2 * ln(2 * pi)).latex == r"-\frac{d}{2} \ln(2 \pi)"
+    assert (-d / 2 * ln(2 * pi)).latex == r"-\frac{d}{2} \, \ln(2 \pi)"
     assert (-(a - b) / 2).latex == r"-\frac{a - b}{2}"
     assert (-(a - b) * t / 2).latex == r"-\frac{(a - b) t}{2}"
     assert (ln(a) * b).latex == r"\ln(a) b"
