@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import unicodedata
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -59,7 +61,9 @@ def read_cells(
     """
     grid = read_grid(source, header_hint, encoding, sheet)
     columns = {
-        name or f"column {j + 1}": grid.cells[:, j].astype(object)
+        name or f"column {j + 1}": [
+            unicodedata.normalize("NFC", cell) for cell in grid.cells[:, j].tolist()
+        ]
         for j, name in enumerate(grid.names)
         if name or (grid.cells[:, j] != "").any()
     }
@@ -84,6 +88,8 @@ def read_grid(source: Source, hint: str | None, encoding: str | None, sheet: str
 
     text = _decode(content, encoding)
     del content
+    if text.startswith("```"):  # pasted with its Markdown fence, whose lines become blank
+        text = re.sub(r"(?m)^```\w*", "", text)
     _check_size(rows=max(text.count("\n"), text.count("\r")) - 1)
     if is_arff(text):
         _check_size(cells=text.count(","))

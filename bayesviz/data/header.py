@@ -38,13 +38,13 @@ def find_header(rows: list[Row], hint: str | None) -> int:
     if wide[0] and len(filled[wide[0] - 1]) > 1 and looks_like_data(rows[wide[0]][1], body):
         return wide[0] - 1  # the header, though it lacks a name
 
-    # Export details can be as wide as a narrow table, but then a blank row sets them apart.
+    # Export details can be as wide as a narrow table, but a blank row or a # sets them apart.
     header = wide[0]
     for i in wide[1:] if numeric else []:
         cells = rows[i][1]
         if not all(j in filled[i] and _is_word(cells[j]) for j in numeric):
             break
-        if rows[i][0] > rows[i - 1][0] + 1:
+        if rows[i][0] > rows[i - 1][0] + 1 or rows[i - 1][1][0].startswith("# "):
             header = i
     return header
 
@@ -56,6 +56,12 @@ def looks_like_data(cells: list[str], body: list[list[str]]) -> bool:
     others = [row for row in body if row is not cells]
     recurring = {j for row in others for j, cell in enumerate(row) if [cell] == cells[j : j + 1]}
     return len(recurring) > len(cells) / 2
+
+
+def looks_like_names(cells: list[str], body: list[list[str]]) -> bool:
+    """Tell whether a row is full, and has words above all of several columns of numbers."""
+    numeric = numeric_columns(body)
+    return all(cells) and len(numeric) > 1 and all(_is_word(cells[j]) for j in numeric)
 
 
 def numeric_columns(body: list[list[str]]) -> set[int]:

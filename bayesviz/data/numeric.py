@@ -44,8 +44,8 @@ class Column:
 
 def is_numeric(column: Column) -> bool:
     """Tell whether at least half of a column's values are meant as numbers."""
-    present = column.cells[_present(column.cells)]
-    sample = present[:: len(present) // 1000 + 1].tolist()
+    present = np.flatnonzero(_present(column.cells))
+    sample = column.cells[present[:: len(present) // 1000 + 1]].tolist()
     values = [cell for cell in sample if cell.lower() not in _GAPS]
     numbers = sum(bool(NUMBER.fullmatch(cell) or _QUANTITY.fullmatch(cell)) for cell in values)
     dates = sum(bool(re.fullmatch(r"\d\d?\.\d\d?\.\d{2,4}", cell)) for cell in values)
@@ -55,7 +55,7 @@ def is_numeric(column: Column) -> bool:
 def readings(column: Column) -> dict[str, np.ndarray]:
     """Return the column's values under each decimal mark, "." or ",", that fits all its cells."""
     present = np.flatnonzero(_present(column.cells))
-    cells = column.cells[present].tolist()
+    cells = (column.cells[present] if len(present) < len(column.cells) else column.cells).tolist()
     found, misfits = {}, {}
     joined = "".join(cells)
     values = _parse(cells, ".")

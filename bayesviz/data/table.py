@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .cells import Grid, Source, read_grid
-from .header import SAMPLE, has_name, looks_like_data
+from .header import SAMPLE, has_name, looks_like_data, looks_like_names
 from .numeric import Column, is_numeric, readings
 from .text import MISSING, NUMBER, fold, listing, tidy
 
@@ -123,6 +123,11 @@ def _check_shape(grid: Grid, target: str | None) -> None:
         )
     if len(repeats):
         raise ValueError(f"Row {grid.rows[repeats[0]]} repeats the header. Delete it.")
+    if looks_like_names(body[0], body):
+        raise ValueError(
+            f"Rows {grid.header_row} and {grid.rows[0]} both look like column names. Delete the "
+            "one that is a title or units, or name a column of the lower one as the target."
+        )
 
 
 def _named_columns(grid: Grid, notes: list[str]) -> list[int]:
@@ -229,9 +234,9 @@ def _likely_mark(column: Column, found: dict[str, np.ndarray], marks: set[str], 
     commas = [i for i in differing if "," in column.cells[i]]
     if not commas and "," not in marks and kind != ";":
         return "."
-    i = commas[0] if commas else differing[0]
+    i = int(commas[0] if commas else differing[0])
     raise ValueError(
-        f"{column.cite(int(i))}, which could mean {found['.'][i]:.15g} or {found[','][i]:.15g}. Pass "
-        "decimal='.' for the first or decimal=',' for the second, or save the table as .xlsx "
+        f"{column.cite(i)}, which could mean {found['.'][i]:.15g} or {found[','][i]:.15g}. "
+        "Pass decimal='.' for the first or decimal=',' for the second, or save the table as .xlsx "
         "with its numbers in number cells."
     )

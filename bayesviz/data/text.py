@@ -8,7 +8,7 @@ from collections.abc import Sequence
 MISSING = ("", "?", "？", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null")
 
 NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,'’ \xa0\u202f]*+(?:[eE][-+−]?\d+)?")
-_INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
+_INVISIBLE = re.compile(r"[\u200b\u2060\ufeff]|\x1b\[[\d;]*m")  # the last is a terminal colour
 
 
 def tidy(text: str) -> str:

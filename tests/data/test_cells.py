@@ -48,11 +48,16 @@ def test_a_roster_stays_text_under_its_title(hint, separator):
         ("id,name\n01\n02,Bo\n", "id", 2),
         ("Sorted by,id\nid,name,mail\n01,Al,a\n02,Bo,b\n", "id", 3),
         ("Course,Bayes\nid,name\n01,Al\n02,Bo\n", "id", 3),
+        ("```\nid\n01\n02\n```\n", "id", 3),
         ("id,name,\n01,Al,\n02,Bo,\n", None, 2),
     ],
 )
 def test_header_is_found(text, hint, first_row):
     assert read(text, hint)["id"].to_dict() == {first_row: "01", first_row + 1: "02"}
+
+
+def test_accents_are_composed():
+    assert read("id,name\n1,Jose\u0301\n")["name"].tolist() == ["Jos\u00e9"]
 
 
 def test_a_table_that_is_all_text():

@@ -54,6 +54,10 @@ VARIANTS = {
     "label period": CLEAN.replace("Adélie", "Adélie.", 1),
     "split accent": CLEAN.replace("é", unicodedata.normalize("NFD", "é"), 1),
     "typographic numbers": CLEAN.replace("-", "−").replace("39.1", "３９．１"),
+    "Markdown fence": f"```csv\n{CLEAN}```\n",
+    "terminal colours": CLEAN.replace("Dream", "\x1b[32mDream\x1b[0m", 1),
+    "comment as wide as the table": "# a, b, c, d\n" + CLEAN,
+    "title as wide as the table": "Penguins, Palmer, 2009, all\n\n" + CLEAN,
     "exponents": CLEAN.replace("3750", "3.75E+03"),
     **{f"missing {m}": CLEAN.replace(",,", f",{m},") for m in ["?", "NA", "n/a", "NaN", "#N/A"]},
 }
@@ -155,6 +159,7 @@ def test_ambiguous_numbers_need_the_option():
         (CLEAN.split("\n", 1)[1], None, "Row 1 .* looks like data"),
         ("u,v,yes\nu,w,no\nu,v,yes\nt,v,no\nu,v,yes\n", None, "Row 1 .* looks like data"),
         ("1,2,a\n3,4,a\n5,6,b\n7,8,b\n", "a", "Row 1 .* looks like data"),
+        ("Penguins, Palmer, 2009, all\n" + CLEAN, None, "Rows 1 and 2 both look like column"),
         (CLEAN + CLEAN, None, "Row 7 repeats the header"),
         (CLEAN.replace(",", " "), None, "only one column"),
         ("x,y\n", None, "no rows"),
