@@ -45,10 +45,12 @@ def _distinct(names: list[str]) -> tuple[str, ...]:
 def find_groups(table: Table, labels: Labels, size: int) -> list[Group]:
     """Merge greedily, while N I(A; B | C) exceeds the BIC cost of the added parameters."""
     rows, classes = len(labels.codes), len(labels.classes)
-    merged = {(j,): column for j, column in enumerate(table) if not column.numeric}
+    merged: dict[tuple, Column] = {
+        (j,): column for j, column in enumerate(table) if not column.numeric
+    }
     if len(merged) < 2 or size < 2:
         return [Group(list(members), table) for members in merged]
-    free = {key: np.count_nonzero(np.bincount(c.values)) - 1 for key, c in merged.items()}
+    free = {key: int(np.count_nonzero(np.bincount(c.values))) - 1 for key, c in merged.items()}
 
     def gain(a: tuple, b: tuple, information: float) -> float:
         return rows * information - 0.5 * np.log(rows) * classes * free[a] * free[b]

@@ -1,5 +1,7 @@
 """Naive Bayes, and the same with a tree of dependences between the features."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_is_fitted
@@ -10,6 +12,13 @@ from ._table import Column, Labels, Table, header
 from .discretize import MDLDiscretizer
 
 _MAX_CELLS = 20_000_000
+
+
+def _log_shares(counts: np.ndarray, seen: np.ndarray) -> np.ndarray:
+    """ln n / Σ n, over the values in counts[..., value, class] that training met; else 0."""
+    total = counts[..., seen, :].sum(axis=-2, keepdims=True)
+    with np.errstate(divide="ignore", invalid="ignore"):  # no smoothing allows 0 and 0/0
+        return np.where(seen[:, None], np.log(counts / total), 0)
 
 
 class _Network(Classifier):
@@ -29,22 +38,17 @@ class _Network(Classifier):
         self.discretizer_ = MDLDiscretizer()._fit_inside(table, labels) if discretize else None
         table = self._discretized(table)
         self._columns = header(table)
-        self._seen, self._log_tables = {}, {}
+        self._seen: dict[int, Any] = {}
+        self._log_tables: dict[int, np.ndarray] = {}
         for j, column in enumerate(table):
             if not column.numeric:
                 counts = count(column.values, column.levels + 1, labels)
                 self._seen[j] = counts.any(axis=1)
-                self._log_tables[j] = self._smooth(counts, self._seen[j])
+                self._log_tables[j] = _log_shares(counts + self.alpha, self._seen[j])
         return table
 
     def _discretized(self, table: Table) -> Table:
         return self.discretizer_._apply(table) if self.discretizer_ else table
-
-    def _smooth(self, counts: np.ndarray, seen: np.ndarray) -> np.ndarray:
-        """ln (n + α) / (N + αV), for counts[..., value, class] of V values seen in training."""
-        total = counts.sum(axis=-2, keepdims=True) + self.alpha * seen.sum()
-        with np.errstate(divide="ignore", invalid="ignore"):  # α = 0 allows 0 and 0/0
-            return np.where(seen[:, None], np.log((counts + self.alpha) / total), 0)
 
     def _log_factor(self, j: int, table: Table) -> np.ndarray:
         return self._log_tables[j].take(table[j].values, axis=0)
@@ -128,7 +132,11 @@ class TAN(_Network):
 
     Each feature depends on the class and on one other feature, along the tree with the most
     conditional mutual information. The first feature is the root. Numeric columns are cut by MDL,
-    and `alpha`, missing and unseen values are as in `NaiveBayes`. Where a parent's value is
+    and `alpha`, missing and unseen values are as in `NaiveBayes`.
+
+    A parent splits the rows thinly, so, as in that paper, `backoff` imagined rows pull each table
+    toward naive Bayes's: P(x | parent, class) = (n + backoff · P(x | class)) / (N + backoff).
+    `backoff=None` adds `alpha` to each count instead, as Weka does. Where a parent's value is
     unseen, its child depends on the class alone.
 
     After fitting: `edges_` as (parent, child) names, `information_`, `priors_`, `tables_` and
@@ -140,10 +148,13 @@ class TAN(_Network):
     ([('x0', 'x1')], 1.0)
     """
 
-    def __init__(self, alpha: float = 1.0) -> None:
+    def __init__(self, alpha: float = 1.0, backoff: float | None = 5.0) -> None:
         self.alpha = alpha
+        self.backoff = backoff
 
     def _learn(self, table: Table, labels: Labels) -> None:
+        if self.backoff is not None:
+            check_range("backoff", self.backoff, 0)
         table = self._count(table, labels, any(column.numeric for column in table))
         self._information = conditional_information(table, labels)
         edges = spanning_tree(self._information)
@@ -160,7 +171,10 @@ class TAN(_Network):
             shape = table[parent].levels + 1, table[child].levels + 1
             pairs = table[parent].values * shape[1] + table[child].values
             counts = count(pairs, shape[0] * shape[1], labels).reshape(*shape, -1)
-            given_parent = self._smooth(counts, self._seen[child])
+            imagined: Any = self.alpha
+            if self.backoff is not None:
+                imagined = self.backoff * np.exp(self._log_tables[child])
+            given_parent = _log_shares(counts + imagined, self._seen[child])
             usable = self._seen[parent][:, None, None] & ~np.isnan(given_parent)
             self._log_tables[child] = np.where(usable, given_parent, self._log_tables[child])
 

@@ -180,7 +180,7 @@ def _run_fold(
 def _guess(methods: Sequence[str], known: Table, labels: Labels, new: Table) -> dict[str, Any]:
     """Each method's classes for the new rows. Methods that begin alike share that work."""
     models = {method: _MODELS[method]() for method in methods}
-    guess = {}
+    guess: dict[str, Any] = {}
     if plain := [method for method in ("NBC", "TAN") if method in models]:
         bins = MDLDiscretizer()._fit_inside(known, labels)
         binned, new_binned = bins._apply(known), bins._apply(new)
