@@ -15,7 +15,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for module in pkgutil.iter_modules(__path__):
         importlib.import_module(f"{__name__}.{module.name}").add_command(commands)
-    arguments = parser.parse_args(argv)
+    words = list(sys.argv[1:] if argv is None else argv)
+    if words[:1] == ["lab"] and not {"-h", "--help"} & set(words):
+        # From the first flag on, all is Jupyter's: argparse would take `--port 9000` for a DIR.
+        first_flag = next((i for i, word in enumerate(words) if word.startswith("-")), len(words))
+        arguments = parser.parse_args(words[:first_flag])
+        arguments.passed_on = words[first_flag:]
+    else:
+        arguments = parser.parse_args(words)
     try:
         return arguments.run(arguments) or 0
     except (ValueError, OSError) as error:

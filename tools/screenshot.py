@@ -1,0 +1,48 @@
+"""Run a notebook in real JupyterLab, and save it as pictures a page at a time.
+
+python tools/screenshot.py notebooks/03_*.ipynb /tmp/pages [--dark]
+"""
+
+import argparse
+import shutil
+from pathlib import Path
+
+from lab_driver import running_lab
+
+SCROLLER = ".jp-NotebookPanel .jp-WindowedPanel-outer"
+TOO_WIDE = """() => [...document.querySelectorAll('mjx-container mjx-math, .jp-RenderedHTMLCommon table')]
+    .filter(node => node.getBoundingClientRect().width
+        > node.closest('.jp-RenderedHTMLCommon, .jp-OutputArea-output').clientWidth + 1)
+    .map(node => node.closest('.jp-Cell').innerText.slice(0, 80))"""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("notebook", type=Path)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--dark", action="store_true", help="use the dark theme")
+    arguments = parser.parse_args()
+    with running_lab() as lab:
+        shutil.copyfile(arguments.notebook, lab.folder / arguments.notebook.name)
+        page = lab.open(
+            arguments.notebook.name,
+            viewport={"width": 1280, "height": 1900},
+            color_scheme="dark" if arguments.dark else "light",
+        )
+        page.evaluate("document.querySelectorAll('.jp-Cell details').forEach(d => d.open = true)")
+        page.wait_for_timeout(3000)
+        scroller = page.locator(SCROLLER)
+        total, shown = scroller.evaluate("node => [node.scrollHeight, node.clientHeight]")
+        for number, top in enumerate(range(0, max(1, total - shown), shown - 150), 1):
+            scroller.evaluate("(node, top) => node.scrollTop = top", top)
+            page.wait_for_timeout(500)
+            scroller.screenshot(path=arguments.folder / f"{number:02}.png")
+            print(arguments.folder / f"{number:02}.png")
+        for cell in page.evaluate(TOO_WIDE):
+            print(f"Runs off the page: {cell!r}")
+        for error in page.locator(".bv-error:visible, mjx-merror").all_inner_texts():
+            print(f"Error: {error}")
+
+
+if __name__ == "__main__":
+    main()
