@@ -72,8 +72,11 @@ class Classifier:
         >>> Classifier([0, 4], [1, 4]).mahalanobis(3)
         array([[3. , 0.5]])
         """
-        z = self._whiteners @ (self._points(X).T - self.means[:, :, None])
-        return np.hypot.reduce(z, axis=1, initial=0).T
+        offsets = self._points(X).T - self.means[:, :, None]
+        scale = np.ldexp(0.5, np.frexp(abs(offsets).max(axis=1))[1])  # or far points overflow
+        z = self._whiteners @ (offsets / scale[:, None])
+        with np.errstate(over="ignore"):
+            return (scale * np.linalg.norm(z, axis=1)).T
 
     def density(self, X: ArrayLike) -> Array:
         """p(x|ω) for each point (row) and class (column).
@@ -139,7 +142,9 @@ class Classifier:
         change = self.covariances[j] - self.covariances[i]
         relative = self._whiteners[i] @ change @ self._whiteners[i].mT
         close = (relative**2).sum(axis=(-2, -1)) < 0.01
-        if close.any():  # subtract first, or nearly equal covariances lose their digits
+        if (
+            close.any() and change.any()
+        ):  # subtract first, or nearly equal covariances lose their digits
             A = np.where(close[..., None, None], -Pi @ change @ Pj / 2, A)
             stretches = np.linalg.eigvalsh(relative * close[..., None, None])
             c = np.where(close, np.log1p(stretches).sum(axis=-1) / 2, c)
@@ -187,6 +192,10 @@ class Classifier:
         log_odds = self._log_priors[i] - self._log_priors[j]
         x0 = (self.means[i] + self.means[j]) / 2 - log_odds / (delta @ w) * delta
         return delta if self.case == 1 else w, x0
+
+    def _alike(self, i: int, j: int) -> bool:
+        same_mean = bool((self.means[i] == self.means[j]).all())
+        return same_mean and _equal(self.covariances[i], self.covariances[j])
 
     def _pair(self, i: int, j: int) -> tuple[int, int]:
         i, j = (inputs.as_index(k, self.n_classes, "class") for k in (i, j))

@@ -1,6 +1,7 @@
 """How often a rule makes each decision, and what its mistakes cost."""
 
 from itertools import combinations, pairwise
+from math import log
 from typing import Any
 
 import numpy as np
@@ -59,23 +60,13 @@ def probabilities(rule: Classifier, truth: Classifier, costs: Array) -> Array:
 def _two_classes(rule: Classifier, truth: Classifier, costs: Array) -> Array:
     """With two classes, every decision holds on an interval of the log-odds gᵢ − gⱼ."""
     result = np.zeros((truth.n_classes, costs.shape[1]))
-    pair = np.flatnonzero(rule.priors)
-    if len(pair) == 1 or rule._log_ratio(*pair).kind == "identical":  # x tells nothing
+    present = np.flatnonzero(rule.priors)
+    i, j = present[0], present[-1]
+    if rule._alike(i, j):  # x tells nothing
         result[:, _cheapest(rule.priors[None], costs)] = 1
         return result
 
-    # Two decisions cost the same at log-odds t if eᵗ·(difference in i) + (difference in j) = 0.
-    gaps = [first - second for first, second in combinations(costs[pair].T, 2)]
-    cuts = np.unique(
-        [np.log(abs(j)) - np.log(abs(i)) for i, j in gaps if min(i, j) < 0 < max(i, j)]
-    )
-    edges = np.concatenate([cuts[:1] - 2, cuts, cuts[-1:] + 2]) if len(cuts) else np.zeros(2)
-    inside = (edges[1:] + edges[:-1]) / 2
-    choices = _cheapest(expit(np.outer(inside, [1, -1])), costs[pair])
-    changes = choices[1:] != choices[:-1]
-    cuts, choices = cuts[changes], choices[np.append(True, changes)]
-
-    i, j = pair
+    cuts, choices = _thresholds(costs[present])
     log_odds = rule._log_priors[i] - rule._log_priors[j]
     boundaries = [rule._log_ratio(i, j, log_odds - cut) for cut in cuts]
     for k in range(truth.n_classes):
@@ -86,11 +77,24 @@ def _two_classes(rule: Classifier, truth: Classifier, costs: Array) -> Array:
     return result
 
 
+def _thresholds(costs: Array) -> tuple[list[float], list[int]]:
+    """The log-odds at which the cheapest decision changes, and the decisions between them."""
+    # Two decisions cost the same at log-odds t if eᵗ·(gap in class i) + (gap in class j) = 0.
+    gaps = [(p[0] - q[0], p[1] - q[1]) for p, q in combinations(costs.T.tolist(), 2)]
+    cuts = sorted({log(abs(j)) - log(abs(i)) for i, j in gaps if min(i, j) < 0 < max(i, j)})
+    edges = [cuts[0] - 2, *cuts, cuts[-1] + 2] if cuts else [0, 0]
+    inside = [[(low + high) / 2, -(low + high) / 2] for low, high in pairwise(edges)]
+    choices = _cheapest(expit(inside), costs).tolist()
+    changes = [k for k in range(len(cuts)) if choices[k] != choices[k + 1]]
+    return [cuts[k] for k in changes], [choices[0], *(choices[k + 1] for k in changes)]
+
+
 def _split(boundary: Quadric, truth: Classifier, k: int) -> tuple[float, float]:
     """The mass of class k on the negative and positive sides of a boundary."""
-    if boundary._sign:  # rounding must not open a double line into a thin strip
+    split = sides(form(boundary, truth, k))
+    if min(split) < 1e-3 and boundary._sign:  # rounding must not open a double line into a strip
         return float(boundary._sign < 0), float(boundary._sign > 0)
-    return sides(form(boundary, truth, k))
+    return split
 
 
 def form(quadric: Quadric, model: Classifier, k: int) -> Form:
@@ -138,7 +142,7 @@ def quick_error(model: Classifier) -> float:
     >>> print(f"{quick_error(Classifier([[0, 0], [2, 0], [4, 0]], 1)):.3g}")
     0.212
     """
-    if model.dimension <= 2 and np.count_nonzero(model.priors) > 2:
+    if model.dimension == 2 and np.count_nonzero(model.priors) > 2:
         return slices.rough_error(model)
     costs = cost_table(model.n_classes, None, None)
     return expected_cost(model, model, costs, costs)

@@ -151,9 +151,7 @@ def as_points(X: Any, dimension: int | None, features: Sequence[Any] | None = No
     elif features is not None and hasattr(X, "keys") and {*features} <= {*X.keys()}:
         X = [X[name] for name in features]  # one row of a table
     try:
-        if np.iscomplexobj(X):
-            raise TypeError("it is complex")
-        points = np.asarray(X, dtype=float)
+        points = _floats(X)
     except (TypeError, ValueError) as error:
         raise ValueError(_why_not_numbers(X, names, error)) from None
     shape = points.shape
@@ -181,10 +179,20 @@ def column_names(X: Any) -> tuple[Any, ...] | None:
     return None if names == tuple(range(len(names))) else names
 
 
+def _floats(X: Any) -> Array:
+    """X as floats, with NaN for pandas' NA. numpy alone would take dates for numbers."""
+    dtypes = X.dtypes if hasattr(X, "columns") else [getattr(X, "dtype", None)]
+    if any(getattr(dtype, "kind", "f") in "cmM" for dtype in dtypes):
+        raise TypeError("it holds dates, durations or complex numbers")
+    if hasattr(X, "iloc"):
+        return X.to_numpy(dtype=float, na_value=np.nan)
+    return np.asarray(X, dtype=float)
+
+
 def _why_not_numbers(X: Any, names: Sequence[Any] | None, error: Exception) -> str:
     for name in names or ():
         try:
-            np.asarray(X[name], dtype=float)
+            _floats(X[name])
         except (TypeError, ValueError) as cause:
             return (
                 f"Column {name!r} of X is not all numbers ({cause}). Normal classes need numeric "

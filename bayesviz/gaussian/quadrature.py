@@ -15,16 +15,12 @@ gauss_rule = cache(leggauss)
 
 
 def integrate(
-    f: Callable[[Array], Array],
-    breaks: Array,
-    n: int,
-    tolerance: Callable[[Array], Array],
-    batch: int,
+    f: Callable[[Array], Array], breaks: Array, n: int, tolerance: float | None, batch: int
 ) -> Array:
     """∫ f dx over `breaks`, for an f that is smooth between them but for square roots at them.
 
-    Each panel has n points, and is halved until that changes it by less than `tolerance(total)`.
-    f takes about `batch` values of x at a time, and returns a matrix for each.
+    Each panel has n points, and is halved until that changes it by less than `tolerance` times
+    the total, if one is given. f takes about `batch` values of x and returns a matrix for each.
     """
     nodes, weights = gauss_rule(n)
 
@@ -44,6 +40,8 @@ def integrate(
     width = np.diff(breaks)
     panels = np.column_stack([breaks[:-1], width, 0 * width, 0 * width + 1])
     coarse = areas(panels)
+    if tolerance is None:
+        return coarse.sum(axis=0)
     total = np.zeros_like(coarse[0])
     for _ in range(40):
         halves = np.repeat(panels, 2, axis=0)
@@ -51,7 +49,8 @@ def integrate(
         halves[1::2, 2] += halves[1::2, 3]
         parts = areas(halves)
         fine = parts[::2] + parts[1::2]
-        rough = (abs(fine - coarse) > tolerance(total + fine.sum(axis=0))).any(axis=(1, 2))
+        allowed = tolerance * (total + fine.sum(axis=0)) + 1e-300
+        rough = (abs(fine - coarse) > allowed).any(axis=(1, 2))
         total += fine[~rough].sum(axis=0)
         panels, coarse = halves[rough.repeat(2)], parts[rough.repeat(2)]
         # If the rough panels only multiply, what is left is rounding noise in f itself.

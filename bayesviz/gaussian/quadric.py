@@ -20,6 +20,7 @@ class Rounding:
     metric: Array
     level: float  # in any coefficient
     shift: float = 0.0  # in the position of a mean, which grows with its distance from 0
+    size: float = 1.0  # of an ordinary value of the function: 1 for a log-odds
 
 
 class Quadric:
@@ -79,37 +80,38 @@ class Quadric:
             return r * (r * ((v @ self.quadratic) * v).sum(1) + v @ self.linear) + self.constant
 
     @cached_property
-    def _axes(self) -> tuple[Array, Array, Array, float]:
-        """(T, a, b, c) such that the function at origin + Tz is Σ aₖzₖ² + bₖzₖ + c.
+    def _axes(self) -> tuple[Array, Array]:
+        """(a, b) such that, along its own axes, the function is Σ (aₖzₖ² + bₖzₖ) + constant.
 
         Each a and b that rounding could explain is exactly 0.
         """
-        metric, level, shift = vars(self._rounding).values()
+        metric, level, shift, size = vars(self._rounding).values()
         units = 1 / np.sqrt(metric.diagonal())
         whiten = np.linalg.inv(np.linalg.cholesky(metric * units * units[:, None])) * units
         a, turn = np.linalg.eigh(whiten @ self.quadratic @ whiten.T)
-        T = whiten.T @ turn
-        b = self.linear @ T
-        a[abs(a) <= level] = 0
-        b[abs(b) <= level * (1 + abs(b).max()) + shift] = 0
-        return T, a, b, self.constant
+        b = whiten @ self.linear @ turn
+        a[abs(a) <= level * size] = 0
+        b[abs(b) <= level * (size + abs(b).max()) + shift] = 0
+        return a, b
 
     @cached_property
     def _height(self) -> float:
         """The constant that is left once the squares are completed; 0 if that is rounding."""
-        _, a, b, c = self._axes
+        (a, b), c = self._axes, self.constant
         centre = -b[a != 0] / (2 * a[a != 0])
         height = c + b[a != 0] @ centre / 2
-        doubt = self._rounding.level * (1 + abs(c) + centre @ centre)
-        doubt += self._rounding.shift * (abs(centre).sum() + abs(b).sum())
+        _, level, shift, size = vars(self._rounding).values()
+        doubt = level * (abs(c) + size * (1 + centre @ centre))
+        doubt += shift * (abs(centre).sum() + abs(b).sum())
         return float(height) if abs(height) > doubt else 0.0
 
-    @property
+    @cached_property
     def _sign(self) -> int:
         """1 if the function is never negative, −1 if it is never positive, and otherwise 0."""
-        _, a, b, _ = self._axes
-        signs = {*np.sign([*a, self._height]).tolist()} - {0}
-        return int(signs.pop()) if len(signs) == 1 and not b[a == 0].any() else 0
+        a, b = self._axes
+        if b[a == 0].any() or a.min() < 0 < a.max():
+            return 0
+        return int(np.sign(a.sum() + self._height)) if a.sum() * self._height >= 0 else 0
 
     @cached_property
     def kind(self) -> str:
@@ -125,7 +127,7 @@ class Quadric:
         """
         if np.isinf(self.constant):
             return "empty"
-        _, a, b, _ = self._axes
+        a, b = self._axes
         d, rank = len(a), int(np.count_nonzero(a))
         one_sign = not a.min() < 0 < a.max()
         flat = {1: "point", 2: "line", 3: "plane"}.get(d, "hyperplane")
@@ -188,14 +190,15 @@ class Quadric:
         """(A, b, c, point) to print: about 0 unless that is far off, and free of rounding noise."""
         if np.isinf(self.constant):
             return 0 * self.quadratic, 0 * self.linear, self.constant, 0 * self.origin
-        metric, level, shift = vars(self._rounding).values()
+        metric, level, shift, size = vars(self._rounding).values()
         per_unit = np.sqrt(metric.diagonal())
         # Far from 0, four digits of each expanded coefficient would no longer place the surface.
         grid = 10 ** np.floor(-np.log10(per_unit))
         far = (abs(self.origin) * per_unit).max() > 100
         point = far * np.round(self.origin / grid) * grid
         A, b, c = self._about(point)
-        reach = 1 + abs(point - self.origin) @ per_unit + abs(self.linear / per_unit).max()
+        reach = 1 + abs(point - self.origin) @ per_unit + abs(self.linear / per_unit).max() / size
+        level *= size
         A = np.where(abs(A) > level * per_unit * per_unit[:, None], A, 0)
         b = np.where(abs(b) > (level * reach + shift) * per_unit, b, 0)
         return A, b, c if abs(c) > (level * reach + shift) * reach else 0.0, point
@@ -212,6 +215,6 @@ class Quadric:
 
 def _rounding_of(A: Array, b: Array, c: float) -> Rounding:
     """For a quadric typed by hand, take each axis's unit from the coefficients themselves."""
-    size = abs(c) if 0 < abs(c) < np.inf else 1.0
+    size = abs(c) if 0 < abs(c) < np.inf else max(abs(A).max(), abs(b).max()) or 1.0
     weights = np.where(A.diagonal() != 0, abs(A.diagonal()) / size, (b / size) ** 2)
-    return Rounding(np.diag(np.where(weights > 0, weights, 1.0)), 64 * EPSILON * size)
+    return Rounding(np.diag(np.where(weights > 0, weights, 1.0)), 64 * EPSILON, size=size)

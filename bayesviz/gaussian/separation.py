@@ -60,7 +60,7 @@ def _log_ratios(model: Classifier, what: str) -> list[Form] | None:
     """ln p₀/p₁ at a random point of each class, or None if the classes are the same."""
     _require_two(model, what)
     ratio = model._log_ratio(0, 1)
-    return None if ratio.kind == "identical" else [form(ratio, model, k) for k in (0, 1)]
+    return None if model._alike(0, 1) else [form(ratio, model, k) for k in (0, 1)]
 
 
 def _require_two(model: Classifier, what: str) -> None:

@@ -5,22 +5,24 @@ gives their mass. That settles 1-D. In 2-D, the masses on each vertical slice x 
 over x, in pieces that end wherever the pattern of intervals changes.
 """
 
-from collections.abc import Callable
 from functools import cache
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtr
 
 from .classifier import Classifier
 from .inputs import Array
 from .quadrature import integrate
+from .tails import normal_mass
 
 Indices = NDArray[np.intp]
 
 # Tilt the slices, so that no textbook boundary runs exactly along them.
 TILT = np.array([[np.cos(0.37), -np.sin(0.37)], [np.sin(0.37), np.cos(0.37)]])
+
+# For `rough_error`: levels in standard deviations, and the least error for which they will do.
+PASSES = [([0, 3, 5], 3e-3), ([0, 2, 4, 6, 9], 1e-12), (range(0, 40, 2), 0)]
 
 
 class Slices:
@@ -65,10 +67,10 @@ class Slices:
         interval of t, in order along each line in turn.
         """
         rising, falling = _roots(a, b, c)
-        real = np.isfinite(rising) | np.isfinite(falling)
+        real = ~np.isnan(rising)
         leads = np.where(real, falling < rising, c >= 0)  # at t = −∞; i wins a tie
         roots = np.where(np.tile(real, 2), np.hstack([rising + at, falling + at]), np.inf)
-        order = roots.argsort(axis=1)
+        order = roots.argsort(axis=1)[:, : 2 * real.sum(axis=1).max(initial=0)]
         starts = np.hstack([np.full((len(c), 1), -np.inf), np.take_along_axis(roots, order, 1)])
 
         # Count each class's defeats. A root passes one from i to j, or back. The winner has none.
@@ -76,7 +78,9 @@ class Slices:
         gain = is_j.astype(np.int16) - is_i
         first = (is_i.sum(axis=0) + leads @ gain.astype(float)).astype(np.int16)
         defeats = np.concatenate([first[None], np.vstack([gain, -gain])[order.T]])
-        winners = defeats.cumsum(axis=0, dtype=np.int16).argmin(axis=2).T
+        for before, after in pairwise(defeats):  # a cumsum, but several times as fast
+            after += before
+        winners = defeats.argmin(axis=2).T
         new = starts < np.inf
         new[:, 1:] &= winners[:, 1:] != winners[:, :-1]
         return starts[new], new.nonzero()[0], self.rivals[winners[new]]
@@ -90,8 +94,7 @@ class Slices:
         end = np.append(np.where(line[1:] == line[:-1], start[1:], np.inf), np.inf)
         middle = self.means[:, 1] + self.slope * (x[line, None] - self.means[:, 0])
         low, high = (start[:, None] - middle) / self.sd_y, (end[:, None] - middle) / self.sd_y
-        flip = np.where(low > 0, -1, 1)  # Φ keeps its digits in the lower tail only
-        mass = abs(ndtr(flip * high) - ndtr(flip * low))
+        mass = normal_mass(low, high)
         K, decisions = self.shape
         cell = (line[:, None] * K + np.arange(K)) * decisions + winner[:, None]
         return np.bincount(cell.ravel(), mass.ravel(), len(x) * K * decisions).reshape(
@@ -183,33 +186,26 @@ class Slices:
 
 
 def masses(rule: Classifier, truth: Classifier) -> Array:
-    """P(decide j | class i), every entry to a relative 10⁻⁹."""
-    levels = np.array([0, 2, 4, 6, 9, 13, 18, 24, 31, 38])
-    return _masses(rule, truth, levels, 12, lambda total: 1e-11 * total + 1e-300)
-
-
-def rough_error(model: Classifier) -> float:
-    """The Bayes error, to three significant digits."""
-    weights = model.priors[:, None] * (1 - np.eye(model.n_classes))
-
-    def tolerance(total: Array) -> Array:
-        return 1e-4 * (weights * total).sum() / np.maximum(weights, 1e-300) + 1e-300
-
-    for levels in ([0, 3, 7], [0, 3, 6, 10, 15, 21, 29, 38]):
-        error = (weights * _masses(model, model, np.array(levels), 4, tolerance)).sum()
-        if error > 1e-7:  # and so the mass beyond 7 standard deviations cannot matter
-            break
-    return float(error)
-
-
-def _masses(
-    rule: Classifier, truth: Classifier, levels: Array, n: int, tolerance: Callable[[Array], Array]
-) -> Array:
+    """P(decide j | class i), with every entry to a relative 10⁻⁹."""
     slices = Slices(rule, truth)
     if rule.dimension == 1:
         return slices.masses(np.zeros(1))[0]
-    batch = 2**22 // rule.n_classes**3
-    return integrate(slices.densities, slices.breaks(levels), n, tolerance, batch)
+    breaks = slices.breaks(np.array([0, 2, 4, 6, 9, 13, 18, 24, 31, 38]))
+    return integrate(slices.densities, breaks, 12, 1e-11, batch=2**22 // rule.n_classes**3)
+
+
+def rough_error(model: Classifier) -> float:
+    """The Bayes error of a 2-D model to three significant digits, in one pass if it can be."""
+    slices, weights = Slices(model, model), model.priors[:, None] * (1 - np.eye(model.n_classes))
+    n = 12 if model.n_classes < 7 else 7  # many classes cut x into short pieces
+    # Reach further only if the error is so small that the mass left out could matter.
+    for levels, least in PASSES:
+        breaks = slices.breaks(np.array(levels))
+        mass = integrate(slices.densities, breaks, n, None, batch=2**18 // model.n_classes**3)
+        if (error := (weights * mass).sum()) > least:
+            break
+        n = 12
+    return float(error)
 
 
 def _roots(a: Array, b: Array, c: Array) -> tuple[Array, Array]:

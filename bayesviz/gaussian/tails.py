@@ -10,6 +10,8 @@ Through the saddle point of M(s)/s the integrand hardly oscillates, so even a pr
 10⁻³⁰⁰ keeps its relative precision.
 """
 
+from functools import cache
+from itertools import product
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -19,10 +21,9 @@ from scipy.special import ndtr
 from .inputs import Array
 from .quadric import Quadric
 
-STEP = 1 / 20  # of the trapezoid rule, whose error falls like exp(−2.4/STEP)
+RULES = [(8, 1 / 20), (40, 1 / 20), (96, 1 / 80)]  # lengths and steps to try, cheapest first
 BEND = 0.4  # the path's lean from the vertical, which damps what oscillation there is
-NEGLIGIBLE = -40.0  # the log of a share of the integral that no float can hold
-ZOOM = np.linspace(0, 1, 49)
+ZOOM = np.linspace(0, 1, 65)
 
 
 class Form(NamedTuple):
@@ -57,7 +58,8 @@ class Form(NamedTuple):
         centre = -b / (2 * np.where(abs(a) > 1e-100, a, 1))
         constant = self.c + np.where(squared, b * centre / 2, 0).sum(axis=0)
         rest = np.where(squared, a * (m - centre) ** 2, (a * m + b) * m + s * b * b / 2)
-        return s * constant + (s * rest / u - np.log(u) / 2).sum(axis=0)
+        log_u = np.log(abs(u)) + 1j * np.angle(u) if np.iscomplexobj(u) else np.log(u)  # is quicker
+        return s * constant + (s * rest / u - log_u / 2).sum(axis=0)
 
 
 def sides(form: Form, threshold: float = 0.0) -> tuple[float, float]:
@@ -69,13 +71,31 @@ def sides(form: Form, threshold: float = 0.0) -> tuple[float, float]:
         return float(c < 0), float(c >= 0)
     if not a.any():
         return float(ndtr(-mean / deviation)), float(ndtr(mean / deviation))
+    if len(a) == 1:
+        return _sides_of_parabola(a[0], b[0], m[0], c)
     # Integrate the side that does not hold the mean: the other is never small.
     tail = _upper_tail(form.times((-1 if mean > 0 else 1) / deviation))
     return (tail, 1 - tail) if mean > 0 else (1 - tail, tail)
 
 
+def _sides_of_parabola(a: float, b: float, m: float, c: float) -> tuple[float, float]:
+    """In 1-D, Q has one sign between its roots and the other outside them."""
+    between, outside = 0.0, 1.0
+    if b * b > 4 * a * c:
+        q = -(b + np.copysign(np.sqrt(b * b - 4 * a * c), b)) / 2  # nothing cancels
+        low, high = sorted([q / a - m, c / q - m])
+        between, outside = float(normal_mass(low, high)), float(ndtr(low) + ndtr(-high))
+    return (between, outside) if a > 0 else (outside, between)
+
+
+def normal_mass(low: Any, high: Any) -> Array:
+    """Φ(high) − Φ(low), mirrored if need be into the lower tail, where Φ keeps its digits."""
+    mirror = np.where(low > 0, -1, 1)
+    return abs(ndtr(mirror * high) - ndtr(mirror * low))
+
+
 def _upper_tail(form: Form) -> float:
-    a, b, m, _ = form
+    a, b, m, c = form
     saddle, log_peak = _saddle(form)
     if log_peak < -750 or saddle > 1e60:  # too small for a float, or Q is never positive
         return 0.0
@@ -83,32 +103,44 @@ def _upper_tail(form: Form) -> float:
     curvature = 1 / saddle**2 + (2 * (a / u) ** 2 + ((b + 2 * a * m) / u) ** 2 / u).sum()
     width = curvature**-0.5
 
-    # The integrand dies away on one side or the other. Follow both until it has.
-    for length in (6, 24, 96):
-        t = np.arange(0, length, STEP)
-        paths = []
-        for bend in (BEND, -BEND):
-            s = saddle + width * (1j * np.sinh(t) + bend * (np.cosh(t) - 1))
-            ds = width * (1j * np.cosh(t) + bend * np.sinh(t))
-            logs = form.log_mgf(s) - log_peak + np.log(ds / s)
-            sizes = logs.real - logs[0].real
-            end = (sizes < NEGLIGIBLE).argmax()
-            if end:
-                paths.append((sizes[:end].max(), end, logs[:end]))
-        if paths and (best := min(paths, key=lambda path: path[:2]))[0] < 3:
-            heights = np.exp(best[2]).imag  # the lower half of the path mirrors the upper
-            return float(np.exp(log_peak) * (heights.sum() - heights[0] / 2) * STEP / np.pi)
+    # The integrand dies away on one side, most often the one on which exp(s·height) does. If it
+    # still oscillates too fast for the step, every other point alone gives a different sum.
+    curved = abs(a) * width > 1e-3
+    height = c + (a * m * m + b * m)[~curved].sum() - (b[curved] ** 2 / (4 * a[curved])).sum()
+    lean = -BEND if height > 0 else BEND
+    for (length, step), bend in product(RULES, (lean, -lean)):
+        path, steps = _path(length, step, bend)
+        s = saddle + width * path
+        with np.errstate(over="ignore", invalid="ignore"):  # on the wrong side it may blow up
+            terms = np.exp(form.log_mgf(s) - log_peak) / s * steps
+            terms = terms[: (abs(terms) < 1e-15 * abs(terms[0])).argmax()].imag
+            area = terms.sum()
+            if abs(2 * terms[::2].sum() - area) < 1e-9 * area:
+                return float(np.exp(log_peak) * width * area / np.pi)
     raise ArithmeticError("The error integral did not converge. Please report these parameters.")
+
+
+@cache
+def _path(length: float, step: float, bend: float) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Points and trapezoid weights on the upper half of a hyperbola. The lower half mirrors it."""
+    t = np.arange(0, length, step)
+    weights = np.where(t == 0, step / 2, step)
+    return 1j * np.sinh(t) + bend * (np.cosh(t) - 1), (
+        1j * np.cosh(t) + bend * np.sinh(t)
+    ) * weights
 
 
 def _saddle(form: Form) -> tuple[float, float]:
     """The s > 0 at which M(s)/s is least, found by zooming in on a grid, and ln M(s) there."""
     pole = 2 * max(form.a.max(), 0)  # M(s) is finite for s < 1/pole
-    low, high = -3.0, min(150.0, 30 - np.log(pole)) if pole else 150.0
-    for _ in range(3):
+    low, high = -2.0, np.arcsinh(min(150, 30 - np.log(pole)) if pole else 150)
+    while True:
         v = low + (high - low) * ZOOM
-        s = 1 / (np.exp(-v) + pole)
+        s = 1 / (np.exp(-np.sinh(v)) + pole)  # finest near 1, where the saddle usually is
         logs = form.log_mgf(s)
-        k = int((logs - np.log(s)).argmin())
-        low, high = v[max(k - 1, 0)], v[min(k + 1, len(v) - 1)]
-    return s[k], logs[k]
+        heights = logs - np.log(s)
+        k = int(heights.argmin())
+        before, after = max(k - 1, 0), min(k + 1, len(v) - 1)
+        low, high = v[before], v[after]
+        if heights[before] + heights[after] - 2 * heights[k] < 0.2 or high - low < 1e-4:
+            return s[k], logs[k]
