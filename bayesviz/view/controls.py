@@ -73,7 +73,7 @@ def widget_for(name: str, control: Any) -> widgets.ValueWidget:
     if control.log:
         span = {"min": math.log10(low), "max": math.log10(high)}
         step = (span["max"] - span["min"]) / 200
-        digits = ".0f" if _whole(control) else ".3~g"
+        digits = ".0f" if _whole(control) else ".3g"
         return widgets.FloatLogSlider(
             value, **span, step=step, description=label, readout_format=digits
         )
@@ -109,7 +109,7 @@ def set_range(
     with slider.hold_sync():
         slider.max = max(high, slider.max)  # the two ends may never cross
         slider.min, slider.max, slider.step, slider.value = low, high, step, value
-        slider.readout_format = f".{decimals}f" if 1e-5 <= step <= 1e4 else ".3~g"
+        slider.readout_format = f".{decimals}f" if 1e-5 <= step <= 1e4 else ".3g"
 
 
 def on_track(slider: widgets.FloatSlider, value: float) -> float:
