@@ -4,6 +4,7 @@ import json
 import time
 import warnings
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import gx2
@@ -11,6 +12,7 @@ import numpy as np
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 
 from bayesviz.gaussian import GaussianBayes
+from bayesviz.gaussian.error import quick_error
 
 Row = tuple[str, str, str, bool]
 CASES = Path(__file__).parents[1] / "tests" / "cases.json"
@@ -69,6 +71,23 @@ def predict(rows: int, d: int, K: int) -> Row:
     )
 
 
+def readout(K: int, models: int) -> str:
+    """How close `quick_error` comes to the exact error on random 2-D models, and how soon."""
+    random, gaps, times = np.random.default_rng(0), [], []
+    for _ in range(models):
+        turns = np.linalg.qr(random.normal(size=(K, 2, 2)))[0]
+        factors = turns * np.exp(random.uniform(-1.5, 1.5, (K, 1, 2)))
+        means = random.normal(size=(K, 2)) * 10 ** random.uniform(-1, 1)
+        model = GaussianBayes(means, factors @ factors.mT, random.dirichlet(np.full(K, 2)))
+        gaps.append(abs(quick_error(model) / model.bayes_error() - 1))
+        times.append(best_times(partial(quick_error, model), model.bayes_error, repeats=1))
+    quick, exact = 1000 * np.median(times, axis=0)
+    return (
+        f"quick_error, {K} classes, {models} models: off by {np.median(gaps):.0e} (median), "
+        f"{max(gaps):.0e} (worst); {quick:.1f} ms against {exact:.0f} ms for the exact error"
+    )
+
+
 def run() -> list[Row]:
     """(work, measured ratio, target, whether it is met) for each comparison."""
     return [bayes_error(), predict(10**6, 2, 3), predict(10**5, 16, 26)]
@@ -77,3 +96,4 @@ def run() -> list[Row]:
 if __name__ == "__main__":
     for work, measured, target, met in run():
         print(f"{work}: {measured} (target {target}: {'met' if met else 'MISSED'})")
+    print(readout(K=3, models=200), readout(K=10, models=20), sep="\n")

@@ -151,8 +151,8 @@ class Classifier:
         # Expand about the narrower class's mean, where the other's exponent is smallest.
         delta = self.means[i] - self.means[j]
         bi, bj = np.matvec(Pi, delta), np.matvec(Pj, delta)
-        about_i = np.vecdot(delta, bj) <= np.vecdot(delta, bi)
-        b = np.where(about_i[..., None], bj, bi)
+        about_i: Any = np.vecdot(delta, bj) <= np.vecdot(delta, bi)
+        b: Any = np.where(about_i[..., None], bj, bi)
         c = c + np.where(about_i, 0.5, -0.5) * np.vecdot(delta, b)
         return A, b, c, self.means[np.where(about_i, i, j)]
 
@@ -242,7 +242,7 @@ class Classifier:
     def _far_shortfalls(self, points: Array) -> Array:
         """The same from the boundaries, in which two classes' shared terms have cancelled."""
         g = np.full((self.n_classes, len(points)), -np.inf)
-        first, *others = np.flatnonzero(self.priors)
+        first, *others = np.flatnonzero(self.priors).tolist()
         g[first], leaders = 0, np.full(len(points), first)
         for k in others:
             lead = np.empty(len(points))

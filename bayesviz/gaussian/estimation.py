@@ -95,11 +95,11 @@ def _why_singular(sigma: Array, owner: str, rows: int, points: Array, names: Seq
     constant = np.ptp(points, axis=0) == 0
     if constant.any():
         return (
-            f"Column {names[constant.argmax()]!r} has the same value in every row, so the "
+            f"Column {names[int(constant.argmax())]!r} has the same value in every row, so the "
             f"covariance of {owner} is singular, with or without shrinkage. Leave that column out."
         )
     if not sigma.diagonal().all():
-        cause = f"column {names[sigma.diagonal().argmin()]!r} does not vary within the class"
+        cause = f"column {names[int(sigma.diagonal().argmin())]!r} does not vary within the class"
     elif rows <= len(sigma):
         cause = f"{rows} rows are too few for {len(sigma)} features"
     else:

@@ -73,7 +73,7 @@ def as_parameters(means: ArrayLike, covariances: ArrayLike) -> tuple[Array, Arra
 def factorise(covariances: Array) -> tuple[Array, Array] | None:
     """L and L⁻¹ for each Σ = LLᵀ, or None unless all are positive definite."""
     try:
-        factors = np.linalg.cholesky(covariances)
+        factors: Any = np.linalg.cholesky(covariances)
     except np.linalg.LinAlgError:
         return None
     # Invert in standard units, where pivoting cannot depend on the user's.
@@ -121,7 +121,7 @@ def as_priors(priors: Any, labels: Sequence[Any]) -> Array:
         raise ValueError(f"priors has shape {p.shape}. Give one for each of the {K} classes.")
     if p.min() < 0:
         raise ValueError(
-            f"priors gives class {labels[p.argmin()]!r} a negative probability, {p.min():g}. "
+            f"priors gives class {labels[int(p.argmin())]!r} a negative probability, {p.min():g}. "
             "Each prior must be from 0 to 1."
         )
     total = p.sum()

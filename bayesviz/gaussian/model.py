@@ -227,7 +227,7 @@ class GaussianBayes(Classifier):
             "priors": self.priors,
         }
         parts = [f"{name}={_brief(array)}" for name, array in arrays.items()]
-        if self.labels != tuple(range(self.n_classes)):
+        if repr(self.labels) != repr(tuple(range(self.n_classes))):  # True == 1
             parts.append(f"labels={self.labels}")
         if self.features:
             parts.append(f"features={self.features}")

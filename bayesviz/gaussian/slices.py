@@ -97,9 +97,8 @@ class Slices:
         mass = normal_mass(low, high)
         K, decisions = self.shape
         cell = (line[:, None] * K + np.arange(K)) * decisions + winner[:, None]
-        return np.bincount(cell.ravel(), mass.ravel(), len(x) * K * decisions).reshape(
-            -1, K, decisions
-        )
+        totals = np.bincount(cell.ravel(), mass.ravel(), len(x) * K * decisions)
+        return np.asarray(totals, dtype=float).reshape(-1, K, decisions)
 
     def densities(self, x: Array) -> Array:
         """p(x, decide j | class i), with shape (slices, i, j)."""
@@ -157,7 +156,7 @@ class Slices:
 
     def _visible(self, points: Array, classes: list[Indices]) -> Array:
         """The x of the points at which all these classes are the best, or nearly."""
-        real = np.isfinite(points).all(axis=-1)
+        real = np.isfinite(points[..., 0]) & np.isfinite(points[..., 1])
         g = self.rule._discriminants(points[real] @ self.frame.T + self.zero)
         owners = np.array(classes)[:, real.nonzero()[-1]]
         return points[real][g.max(axis=0) - np.take_along_axis(g, owners, 0).min(axis=0) < 0.1, 0]
@@ -188,6 +187,9 @@ class Slices:
 def masses(rule: Classifier, truth: Classifier) -> Array:
     """P(decide j | class i), with every entry to a relative 10⁻⁹."""
     slices = Slices(rule, truth)
+    for pair, (i, j) in enumerate(zip(slices.i, slices.j, strict=True)):
+        if sign := rule.boundary(i, j)._sign:  # rounding must not open a double line into a strip
+            slices.A[pair], slices.b[pair], slices.c[pair] = 0, 0, sign
     if rule.dimension == 1:
         return slices.masses(np.zeros(1))[0]
     breaks = slices.breaks(np.array([0, 2, 4, 6, 9, 13, 18, 24, 31, 38]))

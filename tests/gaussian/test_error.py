@@ -186,6 +186,14 @@ def test_twins_zero_priors_and_a_single_class(d):
     assert GaussianBayes([near], 1).bayes_error() == quick_error(GaussianBayes([near], 1)) == 0
 
 
+@pytest.mark.parametrize("d", [1, 2])
+@pytest.mark.parametrize("unit", [1, 0.3, 1.7e5])
+def test_a_class_that_only_touches_another_wins_nowhere(d, unit):
+    wide = np.diag([4, 1][:d])
+    model = GaussianBayes([[0] * d, [0] * d, [3] * d], [np.eye(d), wide, wide], [0.25, 0.5, 0.25])
+    assert not model.transformed(unit * np.tri(d), 0.1).confusion()[:, 0].any()
+
+
 def test_true_error_matches_classes_and_features_by_name():
     rule = GaussianBayes([0, 4], 1, labels=["a", "b"], features=["u"])
     truth = GaussianBayes([[9, 3], [9, 0], [9, 1]], 4, [0.5, 0.3, 0.2], list("bac"), ["v", "u"])
