@@ -107,7 +107,7 @@ def _layout(table: Any) -> str:
     """A row for each data set and a column for each method, with the mean of several sets."""
 
     def cells(rows: Any, spread: Any) -> Any:
-        paper = rows.paper.map(" [{:.1f}]".format).where(rows.paper.notna(), "")
+        paper = rows.paper.map(" [{:.2f}]".format).where(rows.paper.notna(), "")
         return rows.accuracy.map("{:.1f}".format) + spread + paper
 
     rows = table.set_index(["dataset", "method"])

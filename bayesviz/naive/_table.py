@@ -8,6 +8,7 @@ import pandas as pd
 from pandas.api import types
 from sklearn.utils import check_array, column_or_1d
 
+MAX_CLASSES = 1000
 MISSING = "(missing)"
 UNSEEN = -1  # the code of a category that training never met; it indexes a table's spare last row
 
@@ -70,6 +71,11 @@ def read_labels(y: Any, rows: int) -> Labels:
     if y.dtype.kind == "f" and not (np.isfinite(classes) & (classes == classes.round())).all():
         raise ValueError(
             "Unknown label type: y holds continuous numbers or infinity, not classes. "
+            "Choose another target, or cut this one into ranges."
+        )
+    if len(classes) > MAX_CLASSES:
+        raise ValueError(
+            f"The target has {len(classes):,} classes, and the limit is {MAX_CLASSES:,}. "
             "Choose another target, or cut this one into ranges."
         )
     if y.dtype == object and not all(isinstance(label, str) for label in classes):

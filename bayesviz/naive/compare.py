@@ -122,6 +122,11 @@ def compare(
             table, labels = read_columns(frame), read_labels(y, len(frame))
             if len(labels.classes) < 2:
                 raise ValueError("Every row has the same class. Choose another target.")
+            if len(frame) > 20 and len(labels.classes) > len(frame) / 2:
+                raise ValueError(
+                    f"The target takes {len(labels.classes)} values in {len(frame)} rows, so it "
+                    "looks like a measurement or a name. Choose another target."
+                )
             splits = _splits(labels, folds, repeats, seed)
         except ValueError as error:
             raise ValueError(f"{name}: {error}" if name else str(error)) from None

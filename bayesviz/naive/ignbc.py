@@ -1,5 +1,6 @@
 """IG-NBC: naive Bayes on Fisher scores, in the six steps of Huang Youping and Shi Zhongzhi."""
 
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -32,7 +33,7 @@ _RECIPES: dict[str, tuple[Any, Any, str | None]] = {
     ),
 }
 _CANDIDATES = ["normal", "shared mixture", "combined"]
-_LARGE = 3000  # above this many rows, one held-out fifth is enough to choose a candidate
+_ENOUGH = 3000  # the validation stops after the fold that brings its held-out rows to this many
 
 
 class IGNBC(Classifier):
@@ -192,7 +193,7 @@ def _validate(models: list[IGNBC], table: Table, labels: Labels) -> list[dict[st
     if len(candidates) == 1 or rows == 1:
         return [{} for _ in models]
     splits = deal(labels, min(5, rows), np.random.default_rng(models[0].random_state))
-    splits = splits[:1] if rows > _LARGE else splits
+    splits = splits[: ceil(_ENOUGH / len(splits[0][1]))]
     hits = np.zeros((len(models), len(candidates)))
     for train, test in splits:
         known, classes, truth = take(table, train), labels.take(train), labels.codes[test]
