@@ -1,6 +1,6 @@
 """Normal classes, their discriminants, and the boundaries between them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -214,16 +214,18 @@ class Classifier:
 
     # From here on a class is a row and a point is a column, so numpy's inner loops are long.
 
-    def _blocks(self, count: int) -> Iterator[slice]:
-        size = max(BLOCK // self.means.size, 256)
-        return (slice(start, start + size) for start in range(0, count, size))
-
     def _squared_distances(self, points: Array) -> Array:
         squares = np.empty((self.n_classes, len(points)))
+        size = max(BLOCK // self.means.size, 128)
+        # Reuse one work space: fresh memory for each block would cost more than the arithmetic.
+        space = np.empty((2, *self.means.shape, min(size, len(points))))
         with np.errstate(over="ignore", invalid="ignore"):
-            for block in self._blocks(len(points)):
-                z = self._whiteners @ (points[block].T.copy() - self.means[:, :, None])
-                np.einsum("kdn,kdn->kn", z, z, out=squares[:, block])
+            for start in range(0, len(points), size):
+                block = points[start : start + size].T.copy()
+                offsets, z = space[..., : block.shape[1]]
+                np.subtract(block, self.means[:, :, None], out=offsets)
+                np.matmul(self._whiteners, offsets, out=z)
+                np.einsum("kdn,kdn->kn", z, z, out=squares[:, start : start + size])
         return np.fmin(squares, np.inf, out=squares)  # an overflow may have left NaN
 
     def _discriminants(self, points: Array) -> Array:
@@ -256,7 +258,9 @@ class Classifier:
 
     def _winners(self, points: Array) -> NDArray[np.intp]:
         winners = np.empty(len(points), dtype=np.intp)
-        for block in self._blocks(len(points)):
+        size = max(BLOCK // self.n_classes, 1024)
+        for start in range(0, len(points), size):
+            block = slice(start, start + size)
             winners[block] = self._shortfalls(points[block]).argmax(axis=0)
         return winners
 
