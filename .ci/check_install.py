@@ -1,0 +1,28 @@
+"""Use an installed copy as a student would: `bayesviz lab`, then run every lesson in a browser."""
+
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+sys.path.insert(0, str(ROOT / "tools"))
+
+from lab_driver import close, evaluate, running_lab  # noqa: E402
+
+python = sys.argv[1]
+with running_lab(python) as lab:
+    for source in [
+        *sorted(ROOT.glob("notebooks/*.ipynb")),
+        *ROOT.glob("notebooks/homework/*.ipynb"),
+    ]:
+        name = source.relative_to(ROOT / "notebooks").as_posix()
+        page = lab.open(name)
+        installed = Path(evaluate(page, "__import__('bayesviz').__file__"))
+        assert installed.is_relative_to(Path(python).parents[1]), installed
+        page.wait_for_selector(".bv-canvas path", state="attached")
+        cells = page.evaluate("jupyterapp.shell.currentWidget.model.toJSON().cells")
+        outputs = [output for cell in cells for output in cell.get("outputs", [])]
+        faults = [o for o in outputs if o["output_type"] == "error" or o.get("name") == "stderr"]
+        assert not faults, (name, faults)
+        assert not page.locator(".bv-failed").count(), name
+        close(page)
+        print("ran", name, flush=True)

@@ -1,0 +1,24 @@
+# The same dependencies as pyproject.toml. binder/environment.yml is a copy, and a test compares them.
+name: bayesviz
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12  # repo2docker cannot read a range here
+  - pip
+  - anywidget>=0.9.18,<1
+  - contourpy>=1.3,<2
+  - ipywidgets>=8.1,<9
+  - joblib>=1.4,<2
+  - jupyterlab>=4.4,<5
+  - lazy-loader>=0.4,<1
+  - matplotlib-base>=3.10,<4
+  - mpmath>=1.3,<2
+  - numpy>=2.2,<3
+  - openpyxl>=3.1,<4
+  - pandas>=3.0,<4
+  - scikit-learn>=1.8,<2
+  - scipy>=1.15,<2
+  - shapely>=2.1,<3
+  - sympy>=1.14,<2
+  - tqdm>=4.66,<5

@@ -1,0 +1,68 @@
+import ast
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+import yaml
+
+import bayesviz
+
+ROOT = Path(__file__).parents[1]
+MAY_IMPORT = {
+    "gaussian": set(),
+    "data": set(),
+    "symbolic": {"gaussian"},
+    "naive": {"gaussian"},
+    "view": {"gaussian", "naive", "symbolic", "data"},
+    "course": {"gaussian", "naive", "symbolic", "data", "view"},
+    "cli": {"gaussian", "naive", "symbolic", "data", "view", "course"},
+}
+
+
+def test_conda_and_binder_install_what_pyproject_asks_for():
+    text = (ROOT / "environment.yml").read_text()
+    assert not (ROOT / "binder/environment.yml").is_symlink()
+    assert (ROOT / "binder/environment.yml").read_text() == text
+    conda = {name.replace("-base", "") for name in yaml.safe_load(text)["dependencies"]}
+    wanted = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    assert conda == {"python=3.12", "pip", *wanted}
+
+
+@pytest.mark.parametrize("part", MAY_IMPORT)
+def test_imports_run_one_way(part):
+    for path in (ROOT / "bayesviz" / part).rglob("*.py"):
+        package = path.relative_to(ROOT).parts[:-1]
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.ImportFrom):
+                base = package[: len(package) + 1 - node.level] if node.level else ()
+                names = [[*base, *filter(None, (node.module or "").split("."))]]
+            elif isinstance(node, ast.Import):
+                names = [alias.name.split(".") for alias in node.names]
+            else:
+                continue
+            reached = {name[1] for name in names if name[0] == "bayesviz" and name[1:]}
+            assert reached <= MAY_IMPORT[part] | {part}, path
+
+
+def test_the_maths_loads_no_drawing_code():
+    code = (
+        "import sys, bayesviz as bv; bv.GaussianBayes([0, 1], 1).bayes_error(); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"matplotlib", "ipywidgets", "sklearn", "pandas", "sympy"} & set(loaded)
+
+
+@pytest.mark.parametrize("name", bayesviz.__all__)
+def test_every_public_name_has_an_example(name):
+    public = getattr(bayesviz, name)
+    members = {name: public}
+    for owner in getattr(public, "__mro__", ()):
+        if owner.__module__.startswith("bayesviz"):
+            own = [member for member in vars(owner) if not member.startswith("_")]
+            members |= {f"{name}.{member}": getattr(public, member) for member in own}
+    for key, member in members.items():
+        # scikit-learn adds methods of its own to an estimator's class.
+        if getattr(getattr(member, "fget", member), "__module__", "").startswith("bayesviz"):
+            assert ">>>" in (member.__doc__ or ""), key

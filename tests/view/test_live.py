@@ -1,0 +1,165 @@
+import ipywidgets
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import bayesviz as bv
+
+MODEL = bv.GaussianBayes(
+    [[0, 0], [3, 1], [0, 3]], [np.diag([4, 1]), np.eye(2), [[1, 0.5], [0.5, 1]]], [0.5, 0.3, 0.2]
+)
+
+
+def notes(figure):
+    return [text for _, _, text in figure.picture.frame["notes"]]
+
+
+def test_a_move_sends_one_frame_and_touches_no_other_control():
+    explorer, changes = bv.explore(MODEL), []
+    for widget in [explorer, explorer.picture, *explorer.controls.values()]:
+        widget.observe(lambda change: changes.append(change.name), widget.keys)
+    explorer.controls["prior"].value = 0.75
+    assert sorted(changes) == ["frame", "value"]
+    assert explorer.model.priors == pytest.approx([0.75, 0.15, 0.1])
+
+
+def test_the_first_slider_is_a_prior_and_the_others_return_from_zero():
+    explorer = bv.explore(MODEL)
+    slider = next(w for w in explorer.controls.values() if isinstance(w, ipywidgets.FloatSlider))
+    slider.value = 1
+    assert explorer.model.priors.tolist() == [1, 0, 0]
+    slider.value = 0.5
+    assert explorer.model.priors == pytest.approx(MODEL.priors)
+
+
+def test_handles_and_sliders_keep_in_step_on_still_axes():
+    explorer = bv.explore(MODEL)
+    window = explorer._panels[0].window
+    explorer.drag("mean 1", (4, -1))
+    assert [explorer.controls[n].value for n in ("class", "mean 1", "mean 2")] == pytest.approx(
+        [1, 4, -1]
+    )
+    explorer.drag("axis 0 0", np.array([4, 4]) / np.sqrt(2))  # turn diag(4, 1) by 45°
+    assert explorer.model.covariances[0] == pytest.approx(np.array([[2.5, 1.5], [1.5, 2.5]]))
+    assert explorer.controls["rho"].value == pytest.approx(0.6)
+    assert explorer._panels[0].window == window
+
+
+def test_cases_pool_the_covariances_and_give_them_back():
+    explorer = bv.explore(MODEL)
+    explorer.controls["case"].value = 2
+    assert explorer.model.covariances[2] == pytest.approx(np.array([[2.5, 0.1], [0.1, 1]]))
+    explorer.controls["case"].value = 1
+    assert explorer.model.covariances[0] == pytest.approx(1.75 * np.eye(2))
+    explorer.controls["case"].value = 3
+    assert (explorer.model.covariances == MODEL.covariances).all()
+
+
+def test_classes_come_and_go_and_keep_their_looks():
+    explorer = bv.explore(MODEL)
+    explorer.controls["remove class"].click()
+    assert explorer.model.labels == (1, 2)
+    assert {"mean 1", "mean 2"} <= explorer._handles().keys()
+    for _ in range(12):
+        explorer.controls["add class"].click()
+    assert sorted(explorer.model.labels) == list(range(10))
+    explorer.controls["reset"].click()
+    assert repr(explorer.model) == repr(MODEL)
+
+
+def test_readouts():
+    explorer = bv.explore(bv.GaussianBayes([[0, 0], [2, 0]], 1))
+    explorer.drag("probe", (0, 0))
+    assert notes(explorer) == [
+        "Boundary: line, −2x₁ + 2 = 0",
+        "Posteriors at the probe (0, 0): class 0 0.881, class 1 0.119",
+        "Bayes error: 15.9%",
+    ]
+
+
+def test_an_empty_boundary_names_the_winner():
+    model = bv.GaussianBayes([[0, 0], [0.5, 0]], [np.eye(2), 4 * np.eye(2)], [0.1, 0.9])
+    assert notes(bv.explore(model))[0] == "Boundary: empty, as class 1 always wins"
+
+
+def test_choosing_features_and_presets():
+    X, y = bv.load_dataset("iris")
+    model = bv.GaussianBayes.fit(X, y)
+    shared = bv.GaussianBayes.fit(X, y, "shared")
+    explorer = bv.explore(model, X, y, presets={"full": model, "shared": shared})
+    explorer.controls["up"].value = 3
+    assert explorer.model.features == (X.columns[0], X.columns[3])
+    explorer.controls["across"].value = 3
+    assert explorer.model.features == (X.columns[3], X.columns[0])
+    explorer.controls["preset"].value = shared
+    assert explorer.controls["case"].value == explorer.model.case == 2
+
+
+@given(
+    st.sampled_from([MODEL, MODEL.marginal(0), MODEL.transformed(np.diag([1e-3, 1e6]))]),
+    st.lists(
+        st.tuples(st.integers(0, 99), st.sampled_from([0, 1, 0.5, 0.31])), min_size=8, max_size=8
+    ),
+)
+def test_any_sequence_of_extremes_leaves_a_valid_figure(model, moves):
+    explorer = bv.explore(model)
+    for serial, (pick, fraction) in enumerate(moves, 1):
+        targets = [*explorer.controls.values(), *explorer._handles()]
+        target = targets[pick % len(targets)]
+        if isinstance(target, str):
+            explorer.picture.drags = {target: [fraction, pick % 2, serial]}
+        elif isinstance(target, ipywidgets.Button):
+            target.click()
+        elif isinstance(target, ipywidgets.FloatSlider):
+            target.value = target.min + fraction * (target.max - target.min)
+        else:
+            target.index = round(fraction * (len(target.options) - 1))
+        assert explorer.error == ""
+        assert explorer.model.case <= explorer.controls["case"].value
+
+
+def test_an_error_shows_in_the_figure_until_the_next_move():
+    figure = bv.live(lambda v: bv.draw(bv.GaussianBayes([0], v)), v=bv.Slider(1, -1, 2))
+    figure.controls["v"].value = -1
+    assert figure.picture.frame["error"].startswith("ValueError")
+    figure.controls["v"].value = 2
+    assert figure.picture.frame["error"] == ""
+    assert "return scene" in bv.live(lambda: None).error
+
+
+def test_axes_hold_under_a_slider_and_refit_for_a_choice():
+    figure = bv.live(
+        lambda a, b: bv.Scene().curve([0, a * b], [0, 1]), a=bv.Slider(1, 1, 9), b=[1, 10]
+    )
+    figure.controls["a"].value = 2
+    assert figure._panels[0].window.x == pytest.approx((-0.05, 1.05))
+    figure.controls["b"].value = 10
+    assert figure._panels[0].window.x == pytest.approx((-1, 21))
+
+
+def test_sliders_give_clean_values():
+    sliders = {"n": bv.Slider(10, 1, 1000, 1, log=True), "c": bv.Slider(0.1, 0.01, 1, log=True)}
+    figure = bv.live(lambda **_: bv.Scene(), **sliders, rho=bv.Slider(0, -1, 1))
+    figure.controls["n"].value, figure.controls["rho"].value = 31.6, 0.1 + 0.2
+    assert figure.values == {"n": 32, "c": 0.1, "rho": 0.3}
+
+
+def test_one_output_holds_the_widget_and_its_still():
+    data, _ = bv.explore(MODEL)._repr_mimebundle_()
+    assert {"application/vnd.jupyter.widget-view+json", "image/png"} <= data.keys()
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: bv.Slider(0, 1, 0.5), "value, min, max"),
+        (lambda: bv.Slider(1, 0, 2, log=True), "positive min"),
+        (lambda: bv.live(print, a=3), "a=3 is no control"),
+        (lambda: bv.explore(MODEL, controls=["prior"]), "priors"),
+        (lambda: bv.explore(MODEL).drag("nose", (0, 0)), "mean 0"),
+    ],
+)
+def test_bad_input(make, message):
+    with pytest.raises(ValueError, match=message):
+        make()
