@@ -10,7 +10,7 @@ from . import inputs
 from .inputs import Array, frozen
 from .quadric import EPSILON, Quadric, Rounding
 
-BLOCK = 2**15  # numbers in a block of whitened points: few enough to stay in the cache
+BLOCK = 2**16  # numbers in a block of points: few enough to stay in the cache
 FAR = 1e6  # below −FAR, rounding in two discriminants starts to show in their difference
 
 
@@ -216,16 +216,14 @@ class Classifier:
 
     def _squared_distances(self, points: Array) -> Array:
         squares = np.empty((self.n_classes, len(points)))
-        size = max(BLOCK // self.means.size, 128)
-        # Reuse one work space: fresh memory for each block would cost more than the arithmetic.
-        space = np.empty((2, *self.means.shape, min(size, len(points))))
+        columns = points.T.copy()
+        # Reuse one work space: fresh memory for each class would cost more than the arithmetic.
+        offsets, z = np.empty((2, *columns.shape))
         with np.errstate(over="ignore", invalid="ignore"):
-            for start in range(0, len(points), size):
-                block = points[start : start + size].T.copy()
-                offsets, z = space[..., : block.shape[1]]
-                np.subtract(block, self.means[:, :, None], out=offsets)
-                np.matmul(self._whiteners, offsets, out=z)
-                np.einsum("kdn,kdn->kn", z, z, out=squares[:, start : start + size])
+            for k in range(self.n_classes):
+                np.subtract(columns, self.means[k, :, None], out=offsets)
+                np.matmul(self._whiteners[k], offsets, out=z)
+                np.einsum("dn,dn->n", z, z, out=squares[k])
         return np.fmin(squares, np.inf, out=squares)  # an overflow may have left NaN
 
     def _discriminants(self, points: Array) -> Array:
@@ -258,7 +256,7 @@ class Classifier:
 
     def _winners(self, points: Array) -> NDArray[np.intp]:
         winners = np.empty(len(points), dtype=np.intp)
-        size = max(BLOCK // self.n_classes, 1024)
+        size = max(BLOCK // max(self.means.shape), 256)
         for start in range(0, len(points), size):
             block = slice(start, start + size)
             winners[block] = self._shortfalls(points[block]).argmax(axis=0)
