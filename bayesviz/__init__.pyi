@@ -15,3 +15,4 @@ from .view.figure import live as live
 from .view.model_scene import draw as draw
 from .view.model_scene import plot as plot
 from .view.scene import Scene as Scene
+from .view.upload import upload as upload

@@ -10,7 +10,7 @@ from pathlib import Path
 from lab_driver import running_lab
 
 SCROLLER = ".jp-NotebookPanel .jp-WindowedPanel-outer"
-TOO_WIDE = """() => [...document.querySelectorAll('mjx-container mjx-math, .jp-RenderedHTMLCommon table')]
+TOO_WIDE = """() => [...document.querySelectorAll('mjx-math, .jp-RenderedHTMLCommon table')]
     .filter(node => node.getBoundingClientRect().width
         > node.closest('.jp-RenderedHTMLCommon, .jp-OutputArea-output').clientWidth + 1)
     .map(node => node.closest('.jp-Cell').innerText.slice(0, 80))"""

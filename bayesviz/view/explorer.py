@@ -58,6 +58,7 @@ class Explorer(Figure):
     """What `explore` returns. `controls` holds its ipywidgets by name."""
 
     model: GaussianBayes
+    _selected: int
 
     def __init__(
         self,

@@ -1,10 +1,11 @@
 """Live figures: a picture that is drawn again whenever one of its controls moves."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import anywidget
 import ipywidgets as widgets
@@ -30,7 +31,7 @@ class Picture(anywidget.AnyWidget):
 
     _esm = Path(__file__).with_name("picture.js").read_text(encoding="utf-8")
     _css = Path(__file__).with_name("picture.css").read_text(encoding="utf-8")
-    frame = traitlets.Any({}).tag(sync=True)
+    frame = traitlets.Unicode().tag(sync=True)  # JSON, which ipywidgets would walk slowly if parsed
     drags: Any = traitlets.Dict().tag(sync=True, echo_update=False)
 
 
@@ -41,6 +42,7 @@ class Figure(widgets.Box):
         self.picture = Picture()
         self.error = ""
         self._panels: list[Panel] = []
+        self._frame: dict[str, Any] = {}
         self._serial = 0
         self._busy = False
         super().__init__([self.picture, widgets.VBox(controls).add_class("bv-controls")])
@@ -91,13 +93,14 @@ class Figure(widgets.Box):
             keep = not refit and len(scenes) == len(self._panels)
             held = [panel.window for panel in self._panels] if keep else [None] * len(scenes)
             panels = [scene._panel(window) for scene, window in zip(scenes, held, strict=True)]
-            frame, self._panels, self.error = svg.frame(panels), panels, ""
+            self._frame, self._panels, self.error = svg.frame(panels), panels, ""
         except Exception as error:
-            frame, self.error = self.picture.frame, f"{type(error).__name__}: {error}"
+            self.error = f"{type(error).__name__}: {error}"
         finally:
             self._busy = False
         (self.add_class if len(self._panels) > 1 else self.remove_class)("bv-wide")
-        self.picture.frame = frame | {"error": self.error, "serial": self._serial}
+        frame = self._frame | {"error": self.error, "serial": self._serial}
+        self.picture.frame = json.dumps(frame, separators=(",", ":"))
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict, dict]:
         """The widget, and in the same output a still for wherever there is no kernel."""
@@ -148,8 +151,7 @@ class LiveFigure(Figure):
         scenes = [scene._copy() for scene in scenes_in(self._function(**self.values))]
         for name, point in self._points.items():
             at, scene = np.array([point.x, point.y], float), scenes[point.panel]
-            axis: Literal["x", "xy"] = "x" if point.axis == "x" else "xy"
-            scene._add(handle(name, at, point.label or name, point.color, axis=axis))
+            scene._add(handle(name, at, point.label or name, point.color, axis=point.axis))
             scene.text(at, point.label, color=point.color, offset=(0, 20))
         return scenes
 
@@ -173,5 +175,5 @@ def live(function: Callable[..., Drawing], /, **controls: Any) -> LiveFigure:
 
 def handle(name: str, at: NDArray, label: str, color: int | str, **look: Any) -> Mark:
     """A draggable mark."""
-    look = {"size": 6, "marker": marker_of(color)} | look
-    return Mark("handle", [at[None]], color, label, text=name, **look)
+    defaults: dict[str, Any] = {"size": 6, "marker": marker_of(color)}
+    return Mark("handle", [at[None]], color, label, text=name, **defaults | look)

@@ -123,7 +123,7 @@ class ModelPicture:
     def scene(self, **options: Any) -> Scene:
         flat = self.model.dimension == 1
         spreads = np.ptp(self._extent, axis=0)
-        defaults = {
+        defaults: dict[str, Any] = {
             "xlabel": self.names[0],
             "ylabel": "prior × density" if flat else self.names[1],
             # Named features, or ones of unlike size, may be in units that share no right angles.

@@ -50,7 +50,7 @@ class Handle {
     });
     this.node.addEventListener("lostpointercapture", () => {
       this.grip = null;
-      this.update(this.spec);
+      this.update(this.spec, this.applied);
     });
     // Browsers ignore touch-action on the inside of an svg, and would scroll the page.
     this.node.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
@@ -79,9 +79,9 @@ class Handle {
     this.model.save_changes();
   }
 
-  update(spec) {
-    this.spec = spec;
-    if (!this.grip && this.model.get("frame").serial >= this.serial) this.at = spec.at;
+  update(spec, applied) {
+    Object.assign(this, { spec, applied });
+    if (!this.grip && applied >= this.serial) this.at = spec.at;
     patch(this.node, [
       ["circle", { r: 13, class: "bv-reach" }, ""],
       ["path", { d: spec.shape, class: spec.hollow ? "bv-knob bv-open" : "bv-knob" }, ""],
@@ -115,7 +115,7 @@ function render({ model, el }) {
   el.append(svg, error, legend, notes);
 
   function show() {
-    const frame = model.get("frame");
+    const frame = JSON.parse(model.get("frame"));
     if (error.textContent !== frame.error) error.textContent = frame.error;
     el.classList.toggle("bv-failed", Boolean(frame.error));
     if (!frame.size) return;
@@ -135,7 +135,7 @@ function render({ model, el }) {
         handles.set(spec.name, new Handle(model, svg));
         knobs.append(handles.get(spec.name).node);
       }
-      handles.get(spec.name).update(spec);
+      handles.get(spec.name).update(spec, frame.serial);
     }
   }
 

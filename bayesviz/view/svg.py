@@ -5,6 +5,7 @@ label is never read as markup.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -64,20 +65,22 @@ def _axes(panel: Panel, width: int, height: int) -> list[Element]:
         ["text", {"x": width / 2, "y": height + 29, "class": "bv-name"}, panel.xlabel],
         ["text", {"transform": upright, "class": "bv-name"}, panel.ylabel],
     ]
+    (left, right), (bottom, top) = panel.window
     for value, text in panel.xticks.items():
-        x = round(_pixels(np.array([value, 0]), panel, width, height)[0], 1)
+        x = round((value - left) / (right - left) * width, 1)
         outline += f"M{x} {height}v4"
         labels.append(["text", {"x": x, "y": height + 13, "text-anchor": "middle"}, str(text)])
     for value, text in panel.yticks.items():
-        y = round(_pixels(np.array([0, value]), panel, width, height)[1], 1)
+        y = round((top - value) / (top - bottom) * height, 1)
         outline += f"M0 {y}h-4"
         labels.append(["text", {"x": -7, "y": y, "text-anchor": "end"}, str(text)])
     return [["path", {"d": outline}, ""], *labels]
 
 
 def _pixels(points: NDArray, panel: Panel, width: int, height: int) -> NDArray:
-    fractions = (points - panel.window.corner) / panel.window.size
-    return np.clip(fractions, -1e3, 1e3) * (width, -height) + (0, height)
+    (left, right), (bottom, top) = panel.window
+    scale = (width / (right - left), height / (bottom - top))
+    return ((points - (left, top)) * scale).clip(-1e6, 1e6)
 
 
 def _shape(mark: Mark, parts: Sequence[NDArray]) -> Element:
@@ -89,7 +92,7 @@ def _shape(mark: Mark, parts: Sequence[NDArray]) -> Element:
             "",
         ]
     if mark.kind == "points":
-        stamp = "M%.1f %.1f" + _marker(mark)
+        stamp = "M%.1f %.1f" + _marker(mark.marker, mark.size)
         d = "".join(stamp * len(part) % tuple(part.ravel().tolist()) for part in parts)
         return ["path", {"d": d, "class": "bv-hollow" if mark.hollow else "bv-solid", **look}, ""]
     if mark.kind == "arrow":
@@ -102,12 +105,12 @@ def _path(points: NDArray) -> str:
     return "M" + "%.1f %.1f " * len(points) % tuple(points.ravel().tolist())
 
 
-def _marker(mark: Mark) -> str:
+@lru_cache
+def _marker(name: str, r: float) -> str:
     """A marker's outline, relative to the current point."""
-    r = mark.size
-    if mark.marker == "circle":
+    if name == "circle":
         return f"m{-r} 0a{r} {r} 0 1 0 {2 * r} 0a{r} {r} 0 1 0 {-2 * r} 0"
-    steps = np.diff(np.round(MARKERS[mark.marker] * (r, -r), 1), axis=0, prepend=[[0, 0]])
+    steps = np.diff(np.round(MARKERS[name] * (r, -r), 1), axis=0, prepend=[[0, 0]])
     return "m" + " ".join(f"{step:.3g}" for step in steps.ravel().tolist()) + "z"
 
 
@@ -133,7 +136,7 @@ def _handle(mark: Mark, panel: Panel, box: list[int]) -> dict[str, Any]:
         "box": box,
         "axis": mark.axis,
         "style": _color(mark.color),
-        "shape": "M0 0" + _marker(mark),
+        "shape": "M0 0" + _marker(mark.marker, mark.size),
         "hollow": mark.hollow,
     }
 

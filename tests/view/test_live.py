@@ -1,3 +1,5 @@
+import json
+
 import ipywidgets
 import numpy as np
 import pytest
@@ -11,8 +13,12 @@ MODEL = bv.GaussianBayes(
 )
 
 
+def frame(figure):
+    return json.loads(figure.picture.frame)
+
+
 def notes(figure):
-    return [text for _, _, text in figure.picture.frame["notes"]]
+    return [text for _, _, text in frame(figure)["notes"]]
 
 
 def test_a_move_sends_one_frame_and_touches_no_other_control():
@@ -122,9 +128,9 @@ def test_any_sequence_of_extremes_leaves_a_valid_figure(model, moves):
 def test_an_error_shows_in_the_figure_until_the_next_move():
     figure = bv.live(lambda v: bv.draw(bv.GaussianBayes([0], v)), v=bv.Slider(1, -1, 2))
     figure.controls["v"].value = -1
-    assert figure.picture.frame["error"].startswith("ValueError")
+    assert frame(figure)["error"].startswith("ValueError")
     figure.controls["v"].value = 2
-    assert figure.picture.frame["error"] == ""
+    assert frame(figure)["error"] == ""
     assert "return scene" in bv.live(lambda: None).error
 
 
