@@ -5,6 +5,7 @@ import base64
 import hashlib
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -61,7 +62,7 @@ def format_code(source: Path) -> None:
 
 
 def execute(notebook: NotebookNode) -> None:
-    """Run every cell in an empty folder, on one core, as a fresh kernel would."""
+    """Run every cell on one core, in a folder that holds only results/, as a fresh kernel would."""
     environment = {k: v for k, v in os.environ.items() if k != "MPLBACKEND"}
     environment |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     client = NotebookClient(
@@ -69,6 +70,7 @@ def execute(notebook: NotebookNode) -> None:
     )
     client.extra_arguments = ["--log-level=ERROR"]
     with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(NOTEBOOKS / "results", Path(folder, "results"))
         try:
             client.execute(cwd=folder, env=environment)
         except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
