@@ -1,0 +1,198 @@
+"""The upload panel, driven from Python. tests/browser has the button itself."""
+
+import io
+
+import numpy as np
+import openpyxl
+import pytest
+from ipywidgets.widgets.widget import _instances as open_widgets
+
+import bayesviz as bv
+from bayesviz.view.upload import upload
+
+PETS = "mass,height,kind\n3,20,cat\n5,26,cat\n4,20,cat\n20,50,dog\n30,70,dog\n25,54,dog\n"
+MEANS = np.array([[4, 22], [25, 58]])
+
+
+def loaded(content, name="pets.csv"):
+    panel = upload()
+    panel.load(name, content.encode() if isinstance(content, str) else content)
+    return panel
+
+
+def said(panel):
+    return "\n".join(panel.messages)
+
+
+def offered(panel):
+    return {name for name, control in panel.controls.items() if control.layout.display is None}
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, text in sheets.items():
+        sheet = book.create_sheet(name)
+        for line in text.splitlines():
+            sheet.append([int(cell) if cell.isdigit() else cell for cell in line.split(",")])
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+ARFF = "@relation p\n@attribute mass real\n@attribute height real\n@attribute kind {cat,dog}\n@data"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [PETS, PETS.replace(",", "\t"), workbook(pets=PETS), ARFF + PETS[PETS.index("\n") :]],
+    ids=["csv", "tsv", "xlsx", "arff"],
+)
+def test_each_format_reaches_a_fitted_figure(content):
+    panel = loaded(content)
+    assert panel.model.means == pytest.approx(MEANS)
+    assert panel.model.covariances[0] == pytest.approx(np.array([[1, 3], [3, 12]]))
+    assert (panel.model.labels, list(panel.X)) == (("cat", "dog"), ["mass", "height"])
+    assert panel.y.tolist() == ["cat"] * 3 + ["dog"] * 3
+    assert panel.figure.error == ""
+    assert "Misclassified: 0 of 6" in str(panel.figure.picture.frame)
+    assert offered(panel) == {"target", "features", "covariance", "shrinkage"}
+
+
+def test_before_a_file_it_gives_the_size_limit_and_words_for_a_page_with_no_kernel():
+    panel = upload()
+    assert (panel.model, panel.X, panel.y, offered(panel)) == (None, None, None, set())
+    assert "10 MB" in panel.children[1].value
+    bundle = panel._repr_mimebundle_()
+    assert "run this cell" in bundle["text/markdown"]
+    assert "application/vnd.jupyter.widget-view+json" in bundle
+
+
+def test_covariance_shrinkage_and_features_refit():
+    panel = loaded(PETS)
+    panel.controls["covariance"].value = "shared"
+    assert panel.model.covariances[1] == pytest.approx(np.array([[13, 26.5], [26.5, 62]]))
+    panel.controls["shrinkage"].value = 0.5
+    assert panel.figure.model.covariances[1, 0, 1] == pytest.approx(13.25)
+    panel.controls["features"].value = ["height"]
+    assert panel.model.means.ravel() == pytest.approx([22, 58])
+    panel.controls["features"].value = []
+    assert panel.model is None
+    assert "Select from 1 to 200 features" in said(panel)
+
+
+def test_what_is_left_out_is_named_by_its_row_in_the_file():
+    text = (
+        "My pets\n\nmass,height,coat,legs,kind\n3,20,grey,4,cat\n9,9,red,4,?\n5,26,red,4,cat\n\n"
+        "NA,21,red,4,cat\n4,20,red,4,cat\n20,50,red,4,dog\n30,70,red,4,dog\n25,54,red,4,dog\n"
+        "1,,red,4,rat\n2,,red,4,rat\n"
+    )
+    panel = loaded(text)
+    assert panel.model.means == pytest.approx(MEANS)
+    assert panel.X.index.tolist() == panel.y.index.tolist() == [4, 6, 9, 10, 11, 12]
+    for words in [
+        "no class in column 'kind': row 5.",
+        "not numeric: 'coat'",
+        "never vary: 'legs'",
+        "3 of 9 rows for a missing value in 'height', 'mass': row 8, 13, 14.",
+        "no row of class 'rat'",
+    ]:
+        assert words in said(panel)
+    panel.controls["features"].value = ["mass"]
+    assert panel.model.labels == ("cat", "dog", "rat")
+
+
+def test_a_continuous_last_column_is_put_right_by_choosing_the_target():
+    X, y = bv.load_dataset("iris")
+    panel = loaded(y.to_frame("species").join(X).to_csv(index=False))
+    assert panel.model is None
+    assert "looks continuous" in said(panel)
+    panel.controls["target"].value = "species"
+    assert panel.model.means == pytest.approx(X.groupby(y).mean().to_numpy())
+    assert "looks continuous" not in said(panel)
+
+    panel.figure.controls["up"].value = 3
+    panel.controls["covariance"].value = "shared"
+    assert panel.figure.model.features == (X.columns[0], X.columns[3])
+
+
+def test_an_encoding_is_offered_when_needed_and_forgotten_with_the_file():
+    panel = loaded(PETS.replace("cat", "猫").replace("kind", "种类").encode("gbk"))
+    assert (panel.model, offered(panel)) == (None, {"encoding"})
+    assert "You can set encoding above." in panel.messages
+    panel.controls["encoding"].value = "gbk"
+    assert panel.model.labels == ("dog", "猫")
+    panel.load("next.csv", PETS.replace("cat", "猫").encode())
+    assert panel.model.labels == ("dog", "猫")
+    assert "encoding" not in offered(panel)
+
+
+def test_a_decimal_mark_is_offered_when_needed():
+    panel = loaded("mass;kind\n1,000;a\n3,000;a\n5,000;b\n9,000;b\n")
+    assert panel.model is None
+    assert "decimal" in offered(panel)
+    for mark, means in [(",", [2, 7]), (".", [2000, 7000])]:
+        panel.controls["decimal"].value = mark
+        assert panel.model.means.ravel() == pytest.approx(means)
+
+
+def test_a_sheet_is_offered_when_there_are_rivals():
+    panel = loaded(workbook(pets=PETS, birds="wing,sort\n1,a\n3,a\n5,b\n9,b"))
+    assert said(panel).count("left out 'birds'") == 1
+    panel.controls["target"].value = "kind"
+    panel.controls["sheet"].value = "birds"
+    assert panel.model.means.ravel() == pytest.approx([2, 7])
+    assert "sort" in panel.controls["target"].options
+
+
+def test_labels_can_be_kept_as_written():
+    panel = loaded("x,gene\n1,Aa\n3,Aa\n5,AA\n9,AA\n11,b\n13,b\n")
+    assert panel.model.n_classes == 2
+    assert "categorical" in offered(panel)
+    panel.controls["categorical"].value = True
+    assert panel.model.labels == ("AA", "Aa", "b")
+
+
+def test_a_singular_class_is_put_right_by_shrinkage():
+    panel = loaded("u,v,kind\n0,0,line\n1,1,line\n2,2,line\n4,0,blob\n5,2,blob\n6,1,blob\n")
+    assert "class 'line' is singular" in said(panel)
+    panel.controls["shrinkage"].value = 0.1
+    assert panel.model.covariances[1, 0, 1] == pytest.approx(0.9)
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (b"", "empty"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "not utf-8 text"),
+        (b"PK\x03\x04 cut short", "damaged"),
+        (PETS.replace("26", "tall"), "'tall'"),
+        (PETS.replace("dog", "cat"), "1 class(es)"),
+        ("coat,kind\nred,cat\ngrey,dog\nred,dog\ngrey,cat\n", "No numeric feature"),
+        ("x,name\n" + "".join(f"{n},pet{n // 2}\n" for n in range(62)), "31 class(es)"),
+        ("u,v,kind\n1,?,a\n2,?,a\n?,3,b\n?,4,b\n", "4 of 4 rows"),
+    ],
+)
+def test_a_bad_file_leaves_no_stale_model_and_the_next_one_works(content, words):
+    panel = loaded(PETS)
+    panel.load("bad.csv", content.encode() if isinstance(content, str) else content)
+    assert words in said(panel)
+    assert "Cannot use bad.csv" in said(panel)
+    assert (panel.model, panel.X, panel.y, panel.figure) == (None,) * 4
+    panel.load("pets.csv", PETS.encode())
+    assert panel.model.means == pytest.approx(MEANS)
+
+
+def test_old_figures_are_closed():
+    panel = loaded(PETS)
+    first, count = panel.figure, len(open_widgets)
+    for shrinkage in (0.1, 0.2, 0.3):
+        panel.controls["shrinkage"].value = shrinkage
+    assert first.comm is None
+    assert first.picture.comm is None
+    assert len(open_widgets) == count
+
+
+def test_a_path_is_read_from_disk(tmp_path):
+    (tmp_path / "pets.csv").write_text(PETS)
+    assert upload(tmp_path / "pets.csv").model.means == pytest.approx(MEANS)
+    assert "Cannot use absent.csv" in said(upload(tmp_path / "absent.csv"))
