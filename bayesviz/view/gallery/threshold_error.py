@@ -1,0 +1,52 @@
+"""The error of a threshold between two classes on a line."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import ndtr as Phi
+
+from bayesviz.gaussian import GaussianBayes
+from bayesviz.view.model_scene import draw
+from bayesviz.view.scene import Row, Scene
+
+
+def threshold_error(model: GaussianBayes, t: float, xlim: tuple[float, float]) -> Row:
+    """The rule "the first class if x < t": its error as an area, and as a point on a curve.
+
+    The model has two classes and one feature. The heights suit standard deviations near 1.
+
+    >>> areas, curve = threshold_error(GaussianBayes([0, 2], 1), 0, (-3, 5))
+    >>> areas.notes
+    ['At t = 0.00 the error is 26.14%: 15.87% unavoidable and 10.27% avoidable']
+    """
+    if (model.n_classes, model.dimension) != (2, 1):
+        raise ValueError("A threshold parts two classes on a line. Give a 1-D model of two.")
+    crossings = model.boundary().roots
+    x = np.unique(np.clip([*np.linspace(*xlim, 121), *crossings, t], *xlim))
+    joint = model.priors * model.density(x)
+    error, least = float(_error(model, t)), model.bayes_error()
+
+    alt = "Two weighted bell curves, with the error of a threshold shaded"
+    areas = draw(model, regions=False, xlim=xlim, ylim=(0, 0.45), alt=alt)
+    lower = joint.min(axis=1)
+    areas.area(x, lower, label="unavoidable error")
+    for side, missed in ((x <= t, 1), (x >= t, 0)):
+        top, bottom = (np.column_stack([x, height])[side] for height in (joint[:, missed], lower))
+        areas.area(np.vstack([top, bottom[::-1]]), color="accent", opacity=0.6, label="avoidable")
+    areas.line((t, 0), (0, 1), color="accent")
+    areas.text((t, 0.42), f"← {model.labels[0]}", color=0, align="right", offset=(-6, 0))
+    areas.text((t, 0.42), f"{model.labels[1]} →", color=1, align="left", offset=(6, 0))
+    areas.note(
+        f"At t = {t:z.2f} the error is {error:.2%}: ".replace("-", "−")
+        + f"{least:.2%} unavoidable and {error - least:z.2%} avoidable"
+    )
+
+    alt = "The probability of error against the threshold"
+    curve = Scene(xlim, (0, 0.9), xlabel="threshold t", ylabel="P(error)", alt=alt)
+    curve.curve(x, _error(model, x)).line((0, least), (1, 0), label="Bayes error")
+    return areas | curve.points([t, error], color="accent", size=5)
+
+
+def _error(model: GaussianBayes, t: ArrayLike) -> NDArray:
+    (P_1, P_2), (mu_1, mu_2) = model.priors, model.means.ravel()
+    sigma_1, sigma_2 = np.sqrt(model.covariances.ravel())
+    return P_1 * Phi((mu_1 - t) / sigma_1) + P_2 * Phi((t - mu_2) / sigma_2)
