@@ -59,7 +59,7 @@ def test_the_average_score_vanishes_at_the_maximum_likelihood_estimates():
 
 
 def test_the_half_plane_draws_at_every_limit():
-    limits = {"gap": (0, 7), "sigma_a": (0.5, 3), "sigma_b": (0.5, 3), "t": (0, 1)}
+    limits = {"gap": (0, 6), "sigma_a": (0.5, 3), "sigma_b": (0.5, 3), "t": (0, 1)}
     figure = bv.live(fisher.half_plane, **{n: bv.Slider(1.0, *ends) for n, ends in limits.items()})
     for values in product(*limits.values()):
         for name, value in zip(limits, values, strict=True):

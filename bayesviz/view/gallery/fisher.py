@@ -109,16 +109,16 @@ def half_plane(gap: float, sigma_a: float, sigma_b: float, t: float) -> Row:
     """
     a, b = (-gap / 2, sigma_a), (gap / 2, sigma_b)
     plane = Scene(
-        (-4, 4),
-        (0, 4),
+        (-3.2, 3.2),
+        (0, 4.8),
         xlabel="μ",
         ylabel="σ",
         title="Each point is a normal",
         alt="Ellipses that grow with σ, and an arched shortest path between two normals A and B",
     )
-    for sigma in (0.5, 1, 1.6, 2.4, 3.4):
+    for sigma in (0.4, 1, 1.7, 2.55, 3.6):
         shape = np.linalg.inv(Normal(0, sigma).information())
-        for mu in (-3, -1.5, 0, 1.5, 3):
+        for mu in (-2.4, -0.8, 0.8, 2.4):
             plane.ellipse((mu, sigma), shape, _STEP, color="muted", width=1, label=f"ds = {_STEP}")
     straight, here = np.linspace(a, b, 200), geodesic(a, b, t)
     plane.curve([a, b], dash=True, width=1.25, label="straight")
@@ -162,6 +162,8 @@ def naive_on_features(truth: GaussianBayes, matrix: ArrayLike) -> Row:
     ['Error: naive Bayes 15.9%, Bayes rule 4.8%']
     """
     naive, mapped = naive_rule(truth, matrix), truth.transformed(matrix)
+    # Naive Bayes ignores each feature's unit, so choose units that keep the picture one size.
+    mapped = mapped.transformed(np.diag(mapped.covariances[0].diagonal() ** -0.5))
     before = draw(
         truth,
         xlim=(-4, 4),
@@ -174,10 +176,10 @@ def naive_on_features(truth: GaussianBayes, matrix: ArrayLike) -> Row:
         f"Error: naive Bayes {naive.error(truth):.1%}, Bayes rule {truth.bayes_error():.1%}"
     )
     after = Scene(
-        (-10, 10),
-        (-7.5, 7.5),
-        xlabel="new feature 1",
-        ylabel="new feature 2",
+        (-5.6, 5.6),
+        (-4.2, 4.2),
+        xlabel="new feature 1 (standard deviations)",
+        ylabel="new feature 2 (standard deviations)",
         title="What naive Bayes is given",
         alt="The same classes in the new features, and the shapes that naive Bayes assumes",
     )
