@@ -1,0 +1,75 @@
+"""Lesson 10's pictures: accuracies side by side, each with its uncertainty."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from ..marks import Limits
+from ..scene import Row, Scene
+
+
+def _named_rows(names: list[str], xlim: Limits, xlabel: str, alt: str, title: str = "") -> Scene:
+    """Row n lies at height −n. Its name stands inside the axes, which have no margin to spare."""
+    low, high = xlim
+    margin = 0.047 * (high - low) * max(map(len, names)) ** 0.85
+    ticks = {float(t): str(t).replace("-", "−") for t in range(int(low), int(high) + 1, 10)}
+    scene = Scene(
+        (low - margin, high + 0.02 * (high - low)),
+        (0.4 - len(names), 0.6),
+        xlabel=xlabel,
+        title=title,
+        alt=alt,
+        xticks=ticks,
+        yticks={},
+    )
+    for n, name in enumerate(names):
+        scene.text((low - margin, -n), name, align="left", offset=(5, 0), size=12)
+        scene.curve(xlim, [-n, -n], color="muted", width=0.3)
+    return scene
+
+
+def ranking_picture(accuracy: Mapping[str, float], baseline: float, rows: int) -> Scene:
+    """Accuracies in per cent on `rows` test rows, ± a standard error, against naive Bayes's.
+
+    >>> ranking_picture({"literal": 70, "mixture": 75}, baseline=72, rows=200).notes
+    ['Best: mixture, 75.0%. Plain naive Bayes: 72.0%.']
+    """
+    alt = "Accuracy by family: " + ", ".join(f"{n} {a:.0f}%" for n, a in accuracy.items())
+    scene = _named_rows(list(accuracy), (20, 100), "cross-validated accuracy (%)", alt)
+    scene.line((baseline, 0), (0, 1), label="plain naive Bayes")
+    for n, value in enumerate(accuracy.values()):
+        error = np.sqrt(value * (100 - value) / rows)
+        scene.curve([value - error, value + error], [-n, -n], color="accent")
+        scene.points(value, -n, color="accent", size=4, opacity=1, label="IG-NBC ± standard error")
+        scene.text((value, -n), f"{value:.1f}", size=12, align="right", offset=(6, 13))
+    best = max(accuracy, key=accuracy.__getitem__)
+    return scene.note(f"Best: {best}, {accuracy[best]:.1f}%. Plain naive Bayes: {baseline:.1f}%.")
+
+
+def table_picture(ours: pd.Series, paper: pd.Series, margin: pd.Series) -> Row:
+    """Our accuracy and the paper's on each data set, beside their difference ± `margin`.
+
+    >>> ours, paper, margin = (pd.Series({"glass": value}) for value in (70, 80, 6))
+    >>> table_picture(ours, paper, margin)[1].notes
+    ['Below the paper by more than the bar: glass', 'Above it by more than the bar: none']
+    """
+    names, gaps = list(ours.index), ours - paper
+    both = _named_rows(
+        names, (60, 100), "accuracy (%)", "Our accuracy and the paper's on each data set.", "Both"
+    )
+    apart = _named_rows(
+        names, (-30, 20), "percentage points", "Ours minus the paper's.", "Ours minus the paper's"
+    )
+    apart.line((0, 0), (0, 1))
+    for n, name in enumerate(names):
+        look = {"size": 5, "marker": "diamond", "hollow": True, "opacity": 1}
+        both.points(paper[name], -n, label="the paper", **look)  # type: ignore[arg-type]
+        both.points(ours[name], -n, color="accent", size=4, opacity=1, label="ours")
+        apart.curve(gaps[name] + margin[name] * np.array([-1, 1]), [-n, -n], color="accent")
+        apart.points(gaps[name], -n, color="accent", size=4, opacity=1)
+    both.note(f"Mean: ours {ours.mean():.1f}%, the paper's {paper[names].mean():.1f}%")
+    for words, sign in ("Below the paper", -1), ("Above it", 1):
+        clear = [name for name in names if sign * gaps[name] > margin[name]]
+        apart.note(f"{words} by more than the bar: {', '.join(clear) or 'none'}")
+    return both | apart
