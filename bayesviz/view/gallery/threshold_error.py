@@ -1,7 +1,7 @@
 """The error of a threshold between two classes on a line."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 from scipy.special import ndtr as Phi
 
 from bayesviz.gaussian import GaussianBayes
@@ -46,7 +46,7 @@ def threshold_error(model: GaussianBayes, t: float, xlim: tuple[float, float]) -
     return areas | curve.points([t, error], color="accent", size=5)
 
 
-def _error(model: GaussianBayes, t: ArrayLike) -> NDArray:
+def _error(model: GaussianBayes, t: float | NDArray) -> NDArray:
     (P_1, P_2), (mu_1, mu_2) = model.priors, model.means.ravel()
     sigma_1, sigma_2 = np.sqrt(model.covariances.ravel())
     return P_1 * Phi((mu_1 - t) / sigma_1) + P_2 * Phi((t - mu_2) / sigma_2)
