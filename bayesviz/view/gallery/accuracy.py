@@ -12,7 +12,7 @@ from ..scene import Row, Scene
 def _named_rows(names: list[str], xlim: Limits, xlabel: str, alt: str, title: str = "") -> Scene:
     """Row n lies at height −n. Its name stands inside the axes, which have no margin to spare."""
     low, high = xlim
-    margin = 0.047 * (high - low) * max(map(len, names)) ** 0.85
+    margin = 0.052 * (high - low) * max(map(len, names)) ** 0.8
     ticks = {float(t): str(t).replace("-", "−") for t in range(int(low), int(high) + 1, 10)}
     scene = Scene(
         (low - margin, high + 0.02 * (high - low)),
@@ -36,13 +36,13 @@ def ranking_picture(accuracy: Mapping[str, float], baseline: float, rows: int) -
     ['Best: mixture, 75.0%. Plain naive Bayes: 72.0%.']
     """
     alt = "Accuracy by family: " + ", ".join(f"{n} {a:.0f}%" for n, a in accuracy.items())
-    scene = _named_rows(list(accuracy), (20, 100), "cross-validated accuracy (%)", alt)
+    names = [f"{value:.1f} {name}" for name, value in accuracy.items()]
+    scene = _named_rows(names, (20, 100), "cross-validated accuracy (%)", alt)
     scene.line((baseline, 0), (0, 1), label="plain naive Bayes")
     for n, value in enumerate(accuracy.values()):
         error = np.sqrt(value * (100 - value) / rows)
         scene.curve([value - error, value + error], [-n, -n], color="accent")
         scene.points(value, -n, color="accent", size=4, opacity=1, label="IG-NBC ± standard error")
-        scene.text((value, -n), f"{value:.1f}", size=12, align="right", offset=(6, 13))
     best = max(accuracy, key=accuracy.__getitem__)
     return scene.note(f"Best: {best}, {accuracy[best]:.1f}%. Plain naive Bayes: {baseline:.1f}%.")
 
