@@ -25,8 +25,9 @@ MOST_FEATURES = 200
 
 _SIZE_ADVICE = (
     f"The button takes up to {MOST_BYTES // 10**6} MB. Drag a larger file into JupyterLab's "
-    'file list, and run bv.upload("its name.csv").'
+    'file list, and run bv.upload("data.csv").'
 )
+_SEVERAL = "Ctrl-click or ⌘-click to select several columns"
 _COVARIANCES = {
     "full (QDA)": "full",
     "shared (LDA)": "shared",
@@ -108,11 +109,11 @@ class Upload(widgets.VBox):
             "encoding": widgets.Dropdown(options=_ENCODINGS, index=0),
             "decimal": widgets.Dropdown(options={"not stated": None, "point": ".", "comma": ","}),
             "sheet": widgets.Dropdown(),
-            "categorical": widgets.Checkbox(),
+            "categorical": widgets.SelectMultiple(rows=4, tooltip=_SEVERAL),
             "target": widgets.Dropdown(),
             "covariance": widgets.Dropdown(options=_COVARIANCES),
             "shrinkage": widgets.FloatSlider(0, max=1, step=0.01, continuous_update=False),
-            "features": widgets.SelectMultiple(rows=4, tooltip="Ctrl-click or ⌘-click for several"),
+            "features": widgets.SelectMultiple(rows=4, tooltip=_SEVERAL),
         }
         for name, control in self.controls.items():
             control.description, control.layout.display = name, "none"
@@ -147,7 +148,7 @@ class Upload(widgets.VBox):
         self.controls["sheet"].options = {"not stated": None}
         for option in ("target", "sheet", "encoding", "decimal"):
             self.controls[option].index = 0
-        self.controls["categorical"].value = False
+        self.controls["categorical"].value = ()
         for control in self.controls.values():
             control.layout.display = "none"
         self._busy = False
@@ -167,12 +168,13 @@ class Upload(widgets.VBox):
             return
         if name in ("encoding", "sheet"):  # the columns will have other names
             self._busy = True
-            self.controls["target"].index = 0
+            self.controls["target"].index, self.controls["categorical"].value = 0, ()
         self._update(read=name == "target" or name in _ON_REQUEST)
 
     def _update(self, read: bool) -> None:
         """Replace the figure. A failure leaves none, so that none can pass for this file's."""
-        self._busy, axes, notes = True, self._axes(), []
+        notes: list[str] = []
+        self._busy, axes = True, self._axes()
         self._clear()
         self._say([f"Working on {self._name}…"])
         try:
@@ -195,7 +197,9 @@ class Upload(widgets.VBox):
                 cells = read_cells(self._source, target, encoding=encoding, sheet=sheet)
                 if target is None:
                     self._offer("target", {"the last column": None} | {n: n for n in cells})
-                as_written = [target or cells.columns[-1]] * self.controls["categorical"].value
+                if self.controls["categorical"].options != tuple(cells):
+                    self.controls["categorical"].options = tuple(cells)
+                as_written = self.controls["categorical"].value
                 options = {"encoding": encoding, "sheet": sheet, "categorical": as_written}
                 decimal = self.controls["decimal"].value
                 X, y = read_table(self._source, target, decimal=decimal, **options)

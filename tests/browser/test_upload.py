@@ -13,7 +13,7 @@ PETS = "mass,height,kind\n3,20,cat\n5,26,cat\n4,20,cat\n20,50,dog\n30,70,dog\n25
 
 @pytest.fixture(scope="module")
 def page(lab):
-    page = lab.open(lab.write("from bayesviz.view.upload import upload\nmine = upload()\nmine"))
+    page = lab.open(lab.write("import bayesviz as bv\nmine = bv.upload()\nmine"))
     yield page
     lab_driver.close(page)
 

@@ -148,8 +148,16 @@ def test_labels_can_be_kept_as_written():
     panel = loaded("x,gene\n1,Aa\n3,Aa\n5,AA\n9,AA\n11,b\n13,b\n")
     assert panel.model.n_classes == 2
     assert "categorical" in offered(panel)
-    panel.controls["categorical"].value = True
+    panel.controls["categorical"].value = ["gene"]
     assert panel.model.labels == ("AA", "Aa", "b")
+
+
+def test_a_column_of_numbers_and_words_can_be_set_aside():
+    panel = loaded(PETS.replace("26", "tall"))
+    assert "You can set categorical above." in panel.messages
+    panel.controls["categorical"].value = ["height"]
+    assert panel.model.means.ravel() == pytest.approx([4, 25])
+    assert "not numeric: 'height'" in said(panel)
 
 
 def test_a_singular_class_is_put_right_by_shrinkage():
