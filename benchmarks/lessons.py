@@ -9,7 +9,7 @@ import nbformat
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tools"))
 
-from build_lessons import USAGE, execute, read, sources
+from build_lessons import USAGE, execute, read, sources, usage
 
 
 def run():
@@ -22,7 +22,7 @@ def run():
             started = time.perf_counter()
             execute(notebook)
             seconds = time.perf_counter() - started
-            megabytes = float(notebook.cells[-1].outputs[0].text.split()[1])
+            _, megabytes = usage(notebook)
             measured, met = f"{seconds:.1f} s, {megabytes:.0f} MB", seconds < 20 and megabytes < 450
             yield f"Lesson {source.name[:2]}, Run All", measured, "20 s, 450 MB", met
     finally:

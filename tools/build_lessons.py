@@ -1,6 +1,7 @@
 """Run the lessons' sources, notebooks/src/NN_name.md, and save them with their outputs."""
 
 import argparse
+import ast
 import base64
 import hashlib
 import os
@@ -27,7 +28,7 @@ USAGE = """
 import resource as _resource, sys as _sys
 _usage = _resource.getrusage(_resource.RUSAGE_SELF)
 _megabytes = _usage.ru_maxrss / (1e6 if _sys.platform == "darwin" else 1e3)
-print(_usage.ru_utime + _usage.ru_stime, _megabytes)
+_usage.ru_utime + _usage.ru_stime, _megabytes
 """
 
 
@@ -118,6 +119,11 @@ def save_figures(notebook: NotebookNode, folder: Path, stem: str) -> None:
         (folder / f"{stem}_{number:02}.png").write_bytes(base64.b64decode(picture))
 
 
+def usage(notebook: NotebookNode) -> tuple[float, float]:
+    """Remove the USAGE cell from a notebook that has run, and give its CPU seconds and peak MB."""
+    return ast.literal_eval(notebook.cells.pop().outputs[0].data["text/plain"])
+
+
 def build(source: Path, figures: Path | None = None) -> str:
     """Write the lesson's notebook, and say what it cost. A failure leaves the old one in place."""
     notebook = read(source)
@@ -128,7 +134,7 @@ def build(source: Path, figures: Path | None = None) -> str:
     execute(notebook)
     cost = f"{time.perf_counter() - started:.1f} s"
     if measured:
-        seconds, megabytes = map(float, notebook.cells.pop().outputs[0].text.split())
+        seconds, megabytes = usage(notebook)
         cost += f" ({seconds:.1f} s of CPU), {megabytes:.0f} MB at peak"
     tidy(notebook)
     nbformat.write(notebook, built(source))
