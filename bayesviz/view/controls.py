@@ -73,6 +73,8 @@ def widget_for(name: str, control: Any) -> widgets.ValueWidget:
     if control.log:
         span = {"min": math.log10(low), "max": math.log10(high)}
         step = (span["max"] - span["min"]) / 200
+        if steps := round(math.log10(value / low) / step):  # or the browser would round the start
+            step = math.log10(value / low) / steps
         digits = ".0f" if _whole(control) else ".3g"
         return widgets.FloatLogSlider(
             value, **span, step=step, description=label, readout_format=digits

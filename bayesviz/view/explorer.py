@@ -119,8 +119,8 @@ class Explorer(Figure):
         self._set_classes(model, list(range(model.n_classes)), selected=0)
         self._case = model.case if model.n_classes > 1 else 3
         self._fit_view()
-        steps = np.array([round_step(size / 20) for size in self._window.size])
-        probe = self._window.corner + self._window.size * (0.5, 0.12)
+        steps = np.array([round_step(size / 40) for size in self._window.size])
+        probe = self._window.corner + self._window.size * (0.5, 0.06)
         self._probe = (np.round(probe / steps) * steps + 0.0)[: model.dimension]
 
     def _set_classes(self, model: GaussianBayes, looks: list[int], selected: int) -> None:

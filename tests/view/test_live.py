@@ -151,6 +151,11 @@ def test_sliders_give_clean_values():
     assert figure.values == {"n": 32, "c": 0.1, "rho": 0.3}
 
 
+def test_a_log_slider_starts_on_one_of_its_steps():
+    slider = bv.live(lambda c: bv.Scene(), c=bv.Slider(1, 0.1, 100, log=True)).controls["c"]
+    assert 1 / slider.step == pytest.approx(67)
+
+
 def test_one_output_holds_the_widget_and_its_still():
     data, _ = bv.explore(MODEL)._repr_mimebundle_()
     assert {"application/vnd.jupyter.widget-view+json", "image/png"} <= data.keys()
