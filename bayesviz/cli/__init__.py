@@ -17,10 +17,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         importlib.import_module(f"{__name__}.{module.name}").add_command(commands)
     words = list(sys.argv[1:] if argv is None else argv)
     if words[:1] == ["lab"] and not {"-h", "--help"} & set(words):
-        # From the first flag on, all is Jupyter's: argparse would take `--port 9000` for a DIR.
-        first_flag = next((i for i, word in enumerate(words) if word.startswith("-")), len(words))
-        arguments = parser.parse_args(words[:first_flag])
-        arguments.passed_on = words[first_flag:]
+        # argparse cannot tell DIR from the 9000 in Jupyter's `--port 9000`, so `lab` sorts them.
+        arguments = parser.parse_args(words[:1], argparse.Namespace(words=words[1:]))
     else:
         arguments = parser.parse_args(words)
     try:

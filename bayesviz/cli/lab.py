@@ -25,21 +25,39 @@ def add_command(commands: Any) -> None:
         "folder",
         metavar="DIR",
         nargs="?",
-        type=Path,
         help="where to keep your copy of the lessons; files already there are never replaced "
         f"(default: notebooks/ in a checkout, otherwise ./{DEFAULT_FOLDER})",
     )
-    parser.set_defaults(run=run, passed_on=[])
+    parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> int:
     from jupyterlab.labapp import main
 
-    folder = prepare(arguments.folder)
+    named, passed_on = split(arguments.words)
+    folder = prepare(named)
     # Kernels inherit this, so `!pip` and `!bayesviz` in a cell reach this environment.
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    main(jupyter_flags(folder, arguments.passed_on))
+    main(jupyter_flags(folder, passed_on))
     return 0
+
+
+def split(words: list[str]) -> tuple[Path | None, list[str]]:
+    """Separate DIR from Jupyter's flags and their values."""
+    from jupyter_server.serverapp import flags as server_flags
+    from jupyterlab.labapp import LabApp
+
+    switches = {*LabApp.flags, *server_flags}
+    folders: list[str] = []
+    passed_on: list[str] = []
+    wants_value = False
+    for word in words:
+        is_flag = word.startswith("-")
+        (passed_on if is_flag or wants_value else folders).append(word)
+        wants_value = is_flag and "=" not in word and word.lstrip("-") not in switches
+    if len(folders) > 1:
+        raise ValueError(f"Give one folder, not {folders}. Put quotes round a name with spaces.")
+    return Path(folders[0]) if folders else None, passed_on
 
 
 def prepare(folder: Path | None) -> Path:

@@ -40,6 +40,13 @@ def test_the_user_s_flag_replaces_ours(launches, tmp_path):
     assert launches[0].count("--allow-root") == 1
 
 
+@pytest.mark.parametrize(
+    "words", ["DIR --port 9000", "--port 9000 DIR", "--port=9000 DIR", "--no-browser DIR -y"]
+)
+def test_the_folder_may_stand_anywhere(words):
+    assert lab.split(words.split()) == (Path("DIR"), words.replace("DIR", "").split())
+
+
 def test_a_file_is_no_folder(launches, capsys):
     assert main(["lab", __file__]) == 2
     assert "Name a folder" in capsys.readouterr().err
