@@ -1,0 +1,226 @@
+"""The four assignments that ship with the package."""
+
+import csv
+import re
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import pandas as pd
+import pytest
+import sympy as sp
+
+import bayesviz as bv
+from bayesviz.cli import main
+from bayesviz.course.homework import visible_check
+from bayesviz.course.homework.checking import RIGHT, load_tests, outcome
+from bayesviz.course.homework.folder import Course
+from bayesviz.course.homework.master import Master, built_in
+from bayesviz.course.homework.release import practice_copy
+from bayesviz.course.homework.verify import outcomes, solutions, verify
+
+ROOT = Path(__file__).parents[2]
+NAMES = ["hw1", "hw2", "hw3", "hw4"]
+every_assignment = pytest.mark.parametrize("name", NAMES)
+
+
+def solved(master, numbers):
+    variables = {}
+    for cell in master.cells:
+        if cell.role in ("given", "numbers", "answer"):
+            exec(numbers if cell.role == "numbers" else cell.source, variables)
+    return variables
+
+
+def failures(master, numbers, variables):
+    tests = load_tests(master.test_sources(numbers))
+    return [part.label for part in master.parts if outcome(tests[part.index], variables) != RIGHT]
+
+
+@every_assignment
+def test_200_ids_get_their_own_solvable_numbers(name, tmp_path):
+    (tmp_path / "secret").write_text("fixed")
+    master, course = Master.find(name), Course(tmp_path, create=True)
+    variants = {master.draw(course.seed(name, f"{index:04}")) for index in range(200)}
+    assert len(variants) == 200
+    for numbers in variants:
+        verify(master, numbers)
+
+
+@every_assignment
+def test_practice_copies_are_current(name):
+    assert built_in() == NAMES
+    found = (ROOT / f"notebooks/homework/{name}.ipynb").read_text(encoding="utf-8")
+    remedy = "Run: bayesviz homework practice notebooks/homework"
+    assert found == practice_copy(Master.find(name)), remedy
+
+
+@every_assignment
+def test_a_blank_copy_runs_through_and_gives_nothing_away(name, capsys):
+    master = Master.find(name)
+    assert master.points == 30
+    assert [bool(question.parts) for question in master.questions] == [True] * 6 + [False]
+    notebook = nbformat.reads(practice_copy(master), as_version=4)
+    variables = {}
+    for cell in notebook.cells:
+        assert not re.search(r"SOLUTION|HIDDEN|@part|def variant", cell.source)
+        if cell.cell_type == "code":
+            exec(cell.source, variables)
+    assert notebook.cells[-1].source == "YOUR ANSWER HERE"
+    assert all("Not attempted" in line for line in capsys.readouterr().out.splitlines())
+    assert RIGHT not in outcomes(master, master.draw("x"), {})[0]
+
+
+def nudged(value):
+    if callable(value) and not isinstance(value, sp.Basic):
+        return lambda *arguments: np.add(value(*arguments), 1)
+    if isinstance(value, list):
+        return [nudged(entry) for entry in value]
+    if isinstance(value, tuple):
+        return value[0], (value[1] + 1) % 5
+    return "parabola" if isinstance(value, str) else value * 3 / 2
+
+
+@every_assignment
+def test_every_hidden_test_can_fail(name):
+    master = Master.find(name)
+    numbers = master.draw("nudge")
+    variables = solved(master, numbers)
+    kinds = (list, str, np.ndarray, np.number, float, sp.Expr, type(nudged))
+    wrong = {key: nudged(v) for key, v in variables.items() if key in asked(master)}
+    assert all(isinstance(variables[key], kinds) for key in wrong)
+    assert failures(master, numbers, wrong) == [part.label for part in master.parts]
+
+
+def asked(master):
+    blanks = "\n".join(master.released[c.id] for c in master.cells if c.role == "answer")
+    return set(re.findall(r"^(?:def )?(\w+)(?: =|\()", blanks, re.M))
+
+
+def typed(value):
+    if isinstance(value, sp.Expr):  # another form, in symbols of the student's own making
+        return sp.expand(value).subs({s: sp.Symbol(s.name) for s in value.free_symbols})
+    if isinstance(value, list | np.ndarray):
+        return [typed(entry) for entry in value]
+    return float(f"{value:.3g}") if isinstance(value, float) else value
+
+
+@every_assignment
+@pytest.mark.parametrize("seed", ["a", "b", "c"])
+def test_rounded_numbers_and_other_forms_are_right(name, seed):
+    master = Master.find(name)
+    numbers = master.draw(seed)
+    variables = solved(master, numbers)
+    assert failures(master, numbers, {key: typed(variables[key]) for key in asked(master)}) == []
+
+
+@every_assignment
+def test_a_classmates_typed_numbers_lose_the_design_task_and_more(name):
+    master = Master.find(name)
+    lost = failures(master, master.draw("mine"), solved(master, master.draw("theirs")))
+    assert master.questions[5].parts[-1].label in lost
+    assert sum(part.points for part in master.parts if part.label in lost) >= 8
+
+
+def on_sliders(name, variables):
+    """The model solution as the figure's controls can hold it."""
+    if name == "hw1":
+        sd, prior = round(variables["chosen_sd"] * 20) / 20, round(variables["chosen_prior"], 2)
+        return {"chosen_sd": sd, "chosen_prior": prior}, {"sd": sd, "prior": prior}
+    if name == "hw2":
+        first, second = variables["chosen_variances"].round(1)
+        prior = round(variables["chosen_prior"], 2)
+        answer = {"chosen_variances": [first, second], "chosen_prior": prior}
+        return answer, {"first": first, "second": second, "prior": prior}
+    return {}, dict(zip(["low", "high"], variables.get("referral_band", []), strict=False))
+
+
+@every_assignment
+def test_the_design_task_can_be_solved_with_its_figure(name):
+    master = Master.find(name)
+    (figure,) = [cell.source for cell in master.cells if cell.role == "figure"]
+    design = {part.label for part in master.questions[5].parts}
+    for seed in range(8):
+        numbers = master.draw(f"figure {seed}")
+        variables = solved(master, numbers)
+        answer, settings = on_sliders(name, variables)
+        assert not design & set(failures(master, numbers, variables | answer))
+        exec(figure.replace("bv.live(", "figure = bv.live("), variables)
+        live = variables["figure"]
+        for control, value in settings.items():
+            live.controls[control].value = value
+            assert live.values[control] == pytest.approx(value)
+        if name == "hw4":
+            assert max(abs(variables["harmless_mean"])) < 5
+            live.drag("mean", variables["costly_mean"])
+        assert live.error == ""
+
+
+def test_hw4_agrees_with_the_package():
+    master = Master.find("hw4")
+    for seed in "abc":
+        v = solved(master, master.draw(seed))
+        days = pd.DataFrame(v["days"])
+        model = bv.NaiveBayes().fit(days.iloc[:, :3].to_numpy(), days[3])
+        assert model.predict_proba([v["today"]])[0, 1] == pytest.approx(v["posterior_wet"])
+        (cuts,) = bv.MDLDiscretizer().fit(v["cut_values"][:, None], v["cut_labels"]).cuts_
+        assert (v["best_cut"] in cuts) == (v["gain"] > v["gain_needed"])
+
+
+def test_the_formulas_follow_from_the_densities():
+    """Integrals that the masters' solutions and hidden tests both take as known."""
+    master = Master.find("hw4")
+    v = solved(master, master.draw("a"))
+    x, theta, k = v["x"], v["theta"], v["gamma_shape"]
+    density = theta**k * x ** (k - 1) * sp.exp(-theta * x) / sp.factorial(k - 1)
+    second_moment = (sp.log(density).diff(theta) ** 2 * density).subs(theta, 3)
+    information = sp.Integral(second_moment, (x, 0, sp.oo)).evalf(8)
+    assert float(information) == pytest.approx(float(v["information"].subs(theta, 3)))
+
+    master = Master.find("hw3")
+    v = solved(master, master.draw("a"))
+    exponent = float(v["chernoff_exponent"].subs({v["s"]: 0.3, v["Delta"]: 2}))
+    assert np.exp(-exponent) / 2 == pytest.approx(bv.GaussianBayes([0, 2], 1).chernoff_bound(0.3))
+
+
+@every_assignment
+def test_release_and_grade_in_a_real_kernel(name, tmp_path):
+    (tmp_path / "roster.csv").write_text("id\n007\n")
+    course = ["--course", str(tmp_path / "course")]
+    assert (
+        main(["homework", "release", name, "--roster", str(tmp_path / "roster.csv"), *course]) == 0
+    )
+    notebook = nbformat.read(tmp_path / f"course/release/007/{name}.ipynb", as_version=4)
+    answers = {f"{q}-answer": text for q, text in solutions(Master.find(name)).items()}
+    for cell in notebook.cells:
+        cell.source = (answers | {"q7-written": "Because."}).get(cell.id, cell.source)
+    own_figure = "bv.explore(bv.GaussianBayes([0, 2], 1))"
+    notebook.cells.append(nbformat.v4.new_code_cell(own_figure if name == "hw1" else ""))
+    nbformat.write(notebook, tmp_path / "mine.ipynb")
+    assert main(["homework", "grade", name, str(tmp_path / "mine.ipynb"), *course]) == 0
+    with (tmp_path / f"course/grades/{name}.csv").open(encoding="utf-8-sig") as file:
+        (row,) = csv.DictReader(file)
+    assert (row["status"], row["score"], row["notes"]) == ("needs marking", "26", "")
+    assert "Error" not in (tmp_path / f"course/feedback/007/{name}.html").read_text("utf-8")
+
+
+def broken():
+    raise KeyError("oops")
+
+
+@pytest.mark.parametrize(
+    ("value", "verdict"),
+    [
+        (..., "Not attempted"),
+        ([1, ...], "Not attempted"),
+        (lambda: None, "Not attempted"),
+        (lambda: 0, "Hint: Try 1."),
+        (lambda: 1, "Nothing looks wrong"),
+        (broken, "Your function raised KeyError"),
+        ("text", "not the kind of value"),
+    ],
+)
+def test_a_visible_check_never_raises(value, verdict, capsys):
+    source = "@visible_check\ndef _(answer):\n    assert answer() == 1, 'Try 1.'"
+    exec(source, {"visible_check": visible_check, "answer": value})
+    assert verdict in capsys.readouterr().out
