@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import nbformat
 import openpyxl
@@ -177,3 +178,10 @@ sys.exit(main(["homework", "check", "hw1"]))
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert run.returncode == 2
     assert "[homework]" in run.stderr
+
+
+def test_the_master_in_the_manual_works(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/teaching.md").read_text(encoding="utf-8")
+    example = manual.split("````markdown\n")[1].split("````")[0]
+    (tmp_path / "quiz.md").write_text(example, encoding="utf-8")
+    assert main(["homework", "check", str(tmp_path / "quiz.md"), "--ids", "20"]) == 0
