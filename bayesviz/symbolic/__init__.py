@@ -7,39 +7,34 @@
 ...     [3, 1], [1, 0], [[2, 0], [0, 4]]
 ... )
 array([1.  , 0.25])
+
+The constants are `d`, the number of features; `I`, the d × d identity; `pi`; and `oo`, infinity.
+
+>>> trace(I).explicit(d=3), (d * pi).explicit(d=2), exp(-oo).explicit()
+(3, 2*pi, 0)
 """
 
 from .calculus import Product, Sum, diff, expectation, integral
 from .derivation import StepError, at_most, derive, equation, greater, show
 from .fisher import information, score
 from .notation import (
-    I,
     Phi,
     cholesky,
-    covariance,
-    d,
-    define,
     delta,
     det,
     diag,
     eigen,
     exp,
     group,
-    index,
     ln,
-    matrix,
     maximum,
     minimum,
     norm,
     normal,
-    oo,
-    pi,
-    scalar,
-    size,
     sqrt,
     trace,
-    vector,
 )
+from .symbols import I, covariance, d, define, index, matrix, oo, pi, scalar, size, vector
 
 __all__ = [
     "I",

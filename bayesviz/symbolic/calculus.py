@@ -10,9 +10,10 @@ import numpy as np
 import sympy as sp
 
 from .integrals import NotGaussian, closed_forms, normal_mean
-from .notation import normal, oo
-from .term import ATOM, PRODUCT, Term, as_term, dimensions_of
-from .typeset import bracket
+from .notation import normal
+from .symbols import oo
+from .term import Term, as_term, dimensions_of
+from .typeset import ATOM, PRODUCT, bracket
 from .world import Value, World, each, entries_of, identity, symbols_for
 
 

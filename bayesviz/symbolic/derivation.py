@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+import sympy as sp
+
 from .term import Term, as_term
 from .typeset import text_latex, width
 from .verify import (
@@ -237,13 +239,20 @@ def derive(start: Any, *steps: Any, given: Any = None, unknown: Any = None) -> D
 
 
 def _line(line: Any) -> Term | Relation:
+    if isinstance(line, sp.Equality):
+        return equation(line.lhs, line.rhs)
+    if isinstance(line, sp.StrictGreaterThan | sp.StrictLessThan):
+        return greater(line.gts, line.lts)
     return line if isinstance(line, Relation) else as_term(line)
 
 
 def _step(step: Any) -> _Step:
     if isinstance(step, _Step):
         return step
-    parts = step if isinstance(step, tuple) else (step,)
+    if isinstance(step, list) and any(isinstance(part, tuple) for part in step):
+        raise ValueError("Give the steps one by one: derive(start, *steps).")
+    reasoned = isinstance(step, list) and any(isinstance(part, str) for part in step)
+    parts = step if isinstance(step, tuple) or reasoned else (step,)
     if not 1 <= len(parts) <= 3 or not all(map(isinstance, parts[1:], (str, dict))):
         raise ValueError('Write each step as (formula, "reason").')
     if isinstance(parts[0], str):

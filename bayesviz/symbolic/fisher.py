@@ -11,6 +11,8 @@ from .term import Term
 def _plain(formula: Any) -> sp.Expr:
     if isinstance(formula, Term):
         return formula.explicit()
+    if isinstance(formula, str):
+        raise ValueError(f"Write {formula!r} with sympy's symbols, and without quotes.")
     return sp.sympify(formula, strict=True)
 
 
@@ -21,7 +23,7 @@ def score(density: Any, parameters: Any) -> Any:
     >>> score(rate * sp.exp(-rate * x), rate)
     -x + 1/rate
     """
-    if isinstance(parameters, list | tuple):
+    if isinstance(parameters, list | tuple | sp.MatrixBase):
         return sp.Matrix([score(density, parameter) for parameter in parameters])
     p, theta = _plain(density), _plain(parameters)
     if theta not in p.free_symbols:
@@ -41,7 +43,7 @@ def information(density: Any, parameters: Any, x: Any, support: Any = sp.S.Reals
     >>> information(p**x * (1 - p) ** (1 - x), p, x, support=[0, 1])
     -1/(p*(p - 1))
     """
-    several = isinstance(parameters, list | tuple)
+    several = isinstance(parameters, list | tuple | sp.MatrixBase)
     thetas = [_plain(theta) for theta in (parameters if several else [parameters])]
     p, x, U = _plain(density), _plain(x), score(density, thetas)
     if isinstance(support, sp.Set) and support.free_symbols & set(thetas):

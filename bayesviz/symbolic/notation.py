@@ -1,7 +1,4 @@
-"""The symbols and functions that formulas are written with.
-
-Symbols are known by name: `vector("x")` is the same x wherever it is made.
-"""
+"""The functions that formulas are written with."""
 
 from dataclasses import replace
 from typing import Any
@@ -11,123 +8,17 @@ import sympy as sp
 
 from . import world as values
 from .integrals import logarithm
-from .term import ATOM, FRACTION, POWER, PRODUCT, Term, as_term, combine
-from .typeset import bracket, name_latex
+from .symbols import d, define, pi
+from .term import Term, as_term, combine
+from .typeset import ATOM, FRACTION, POWER, PRODUCT, bracket, name_latex
 from .world import Value, World
-
-d = Term("d", lambda w: sp.Integer(w.d), _dimensions=None, _symbol=("d", {"integer": True}, None))
-I = Term(r"\mathbf{I}", lambda w: values.identity(w.d), "matrix", _dimensions=None)  # noqa: E741
-pi = as_term(sp.pi)
-oo = as_term(sp.oo)
-
-
-def _symbols(names: str, kind: str, over: Term | None, **facts: Any) -> Any:
-    def symbol(name: str) -> Term:
-        latex = name_latex(name, bold=kind != "scalar")
-        if over is not None:
-            latex = f"{{{latex}}}" if "_" in latex else latex
-            latex += f"_{{{over.latex}}}"
-        free_of_d = kind == "scalar" and not facts.get("size")
-        term: Term = Term(
-            latex,
-            lambda world: world.value(term._key(world), facts),
-            kind,
-            POWER if "^" in latex else ATOM,
-            over._dimensions if over and free_of_d else frozenset() if free_of_d else None,
-            _symbol=(name, facts, over),
-        )
-        return term
-
-    made = tuple(symbol(name) for name in names.split())
-    return made[0] if len(made) == 1 else made
-
-
-def scalar(
-    names: str,
-    *,
-    positive: bool = False,
-    between: tuple[float, float] | None = None,
-    over: Term | None = None,
-) -> Any:
-    r"""Real symbols, one for each name. With `over`, there is one for each value of that index.
-
-    >>> scalar("P(omega_i) P(omega_j)", between=(0, 1))
-    (P(\omega_{i}), P(\omega_{j}))
-    """
-    positive = positive or (between is not None and between[0] >= 0)
-    return _symbols(names, "scalar", over, positive=positive, nonnegative=positive, between=between)
-
-
-def vector(names: str, *, over: Term | None = None) -> Any:
-    r"""Column vectors with d entries.
-
-    >>> vector("x mu_i")
-    (\mathbf{x}, \boldsymbol{\mu}_{i})
-    """
-    return _symbols(names, "vector", over)
-
-
-def covariance(names: str, *, diagonal: bool = False, over: Term | None = None) -> Any:
-    """Symmetric positive definite d × d matrices.
-
-    >>> covariance("S").explicit(d=2)
-    Matrix([
-    [S_11, S_12],
-    [S_12, S_22]])
-    """
-    return _symbols(names, "matrix", over, covariance=True, diagonal=diagonal)
-
-
-def matrix(names: str | list[Any]) -> Any:
-    """General d × d matrices by name, or one vector or matrix written out as a list.
-
-    >>> det(matrix([[2, 1], [1, 2]])).explicit()
-    3
-    """
-    return _symbols(names, "matrix", None) if isinstance(names, str) else as_term(names)
-
-
-def size(name: str) -> Term:
-    """The size of a sample, or a number of classes. Steps are checked with sizes from 2 to 5.
-
-    >>> size("N")
-    N
-    """
-    return _symbols(name, "scalar", None, size=True, integer=True)
-
-
-def index(names: str, upto: Any) -> Any:
-    """Indices that run from 1 to `upto`: a `size`, `d` or a number.
-
-    >>> scalar("x", over=index("n", size("N")))
-    x_{n}
-    """
-    upto = as_term(upto)
-    made = [_symbols(name, "scalar", None, upto=upto, integer=True) for name in names.split()]
-    made = [replace(term, _dimensions=upto._dimensions) for term in made]
-    return made[0] if len(made) == 1 else tuple(made)
-
-
-def define(name: str, formula: Any, *, of: Any = ()) -> Term:
-    r"""An abbreviation: it prints as its name and is checked as its formula.
-
-    >>> x = scalar("x")
-    >>> define("g_i", x**2, of=x)
-    g_{i}(x) = x^{2}
-    """
-    term = as_term(formula)
-    latex = name_latex(name, bold=term._kind != "scalar")
-    if arguments := of if isinstance(of, tuple) else (of,):
-        latex += bracket(", ".join(as_term(argument).latex for argument in arguments))
-    level = POWER if "^" in latex and not latex.endswith(")") else ATOM
-    return Term(latex, term._value, term._kind, level, term._dimensions, _definition=term)
 
 
 def group(formula: Any) -> Term:
     """Square brackets, where you want them and the order of operations doesn't need them.
 
-    >>> 1 + group(scalar("a") + 2)
-    1 + [a + 2]
+    >>> 1 + group(d + 2)
+    1 + [d + 2]
     """
     term = as_term(formula)
     return combine(bracket(term.latex, "[", "]"), lambda a: a, term, kind=term._kind)
@@ -155,8 +46,8 @@ def ln(formula: Any) -> Term:
 def exp(formula: Any) -> Term:
     r"""The exponential.
 
-    >>> exp(-scalar("x"))
-    \exp(-x)
+    >>> exp(-d)
+    \exp(-d)
     """
     term = _expect("scalar", "exp", formula)
     return combine(rf"\exp{bracket(term.latex)}", sp.exp, term, level=POWER)
@@ -218,6 +109,7 @@ def delta(j: Any, k: Any) -> Term:
 def det(formula: Any) -> Term:
     """The determinant, shown as |Σ|.
 
+    >>> from bayesviz.symbolic import I
     >>> det(2 * I).explicit(d=3)
     8
     """
@@ -228,6 +120,7 @@ def det(formula: Any) -> Term:
 def trace(formula: Any) -> Term:
     """The trace of a matrix. A scalar is its own trace.
 
+    >>> from bayesviz.symbolic import I
     >>> trace(I).explicit(d=3)
     3
     """

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from .term import Term, numbers_of
+from .term import Term
 from .world import Key, Value, World, each
 
 _AXES = {"scalar": [], "vector": ["d"], "row": ["d"], "matrix": ["d", "d"]}
@@ -27,7 +27,7 @@ def numeric_function(term: Term, symbols: list[Term]) -> Callable[..., Any]:
         if d == 0 and term._dimensions is None:
             raise ValueError("This formula depends on d: list d, or a vector, among the symbols.")
         world = World(d or 1, trial=0, digits=_DIGITS, bound=values)
-        numbers = numbers_of(term, world)
+        numbers = term._numbers(world)
         if world.drawn:
             missing = ", ".join(sorted({name for name, _, _ in world.drawn}))
             raise ValueError(f"The formula also depends on {missing}: list every symbol.")
@@ -40,6 +40,12 @@ def numeric_function(term: Term, symbols: list[Term]) -> Callable[..., Any]:
         if len(arguments) != len(symbols):
             raise ValueError(f"Expected {len(symbols)} arguments, but got {len(arguments)}.")
         arrays = [np.asarray(argument, dtype=float) for argument in arguments]
+        for symbol, array in zip(symbols, arrays, strict=True):
+            if array.ndim < len(_axes(symbol)):
+                raise ValueError(
+                    f"{symbol.latex} needs an array with {len(_axes(symbol))} axis or axes, "
+                    f"not shape {array.shape}. Add brackets, even when d = 1."
+                )
         inputs = ",".join(f"({','.join(_axes(symbol))})" for symbol in symbols)
         output = ",".join("m" for _ in _AXES[term._kind])
         result = (

@@ -2,19 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from fractions import Fraction
-from numbers import Integral, Real
+from functools import partial
 from typing import Any
 
 import numpy as np
 import sympy as sp
 
-from .integrals import closed_forms, to_number
-from .typeset import bracket
-from .world import Key, Value, World, each, matrix_power
+from . import typeset
+from .integrals import to_number
+from .plain import as_expression, evaluator
+from .typeset import ATOM, FRACTION, NEGATIVE, POWER, PRODUCT, SUM, bracket
+from .world import Key, Value, World, each, entry_of, matrix_power
 
-# How tightly a formula holds together, which decides where brackets go.
-SUM, NEGATIVE, PRODUCT, FRACTION, POWER, ATOM = range(6)
 _PRODUCTS = {
     ("row", "vector"): "scalar",
     ("vector", "row"): "matrix",
@@ -46,12 +45,15 @@ class Term:
     _symbol: "tuple[str, dict[str, Any], Term | None] | None" = None  # name, facts, index
     _components: tuple["Term", ...] = ()
 
-    __array_ufunc__ = None  # so that numpy's numbers leave the arithmetic to us
+    __array_ufunc__, _op_priority = None, 100  # so that numpy and sympy leave the arithmetic to us
 
     def _value(self, world: World) -> Value:
         if self not in world.known:
             world.known[self] = self._evaluate(world)
         return world.known[self]
+
+    def _numbers(self, world: World) -> Value:
+        return each(lambda entry: to_number(entry, world.digits), self._value(world))
 
     def _key(self, world: World) -> Key:
         if self._symbol is None:
@@ -109,10 +111,7 @@ class Term:
             return (a @ b)[0, 0] if kind == "scalar" else a @ b
 
         left, right = self._closed or self._at_least(NEGATIVE), other._at_least(PRODUCT)
-        mixed_number = left[-1].isdigit() and right.startswith(r"\frac")
-        left += r" \cdot " if right[0].isdigit() or mixed_number else " "
-        if right.startswith((r"\ln", r"\exp")) and left.endswith("} "):
-            left += r"\, "  # MathJax leaves no gap after a fraction
+        left = typeset.side_by_side(left, right)
         level = NEGATIVE if self._level == NEGATIVE else PRODUCT
         product = combine(left + right, multiply, self, other, kind=kind, level=level)
         return replace(product, _closed=other._closed and left + other._closed)
@@ -133,7 +132,7 @@ class Term:
         other = as_term(other)
         if self._kind not in ("scalar", "matrix") or other._kind != "scalar":
             raise ValueError("Only scalars and matrices have powers. For a vector, use norm(x)**2.")
-        latex = rf"{self._at_least(ATOM)}^{{{_inline(other.latex)}}}"
+        latex = rf"{self._at_least(ATOM)}^{{{typeset.inline(other.latex)}}}"
 
         def evaluate(world: World) -> Value:
             base, exponent = self._value(world), other._value(world)
@@ -151,6 +150,8 @@ class Term:
 
     def __rmul__(self, other: Any) -> "Term":
         return as_term(other) * self
+
+    __rmatmul__ = __rmul__
 
     def __rtruediv__(self, other: Any) -> "Term":
         return as_term(other) / self
@@ -174,7 +175,7 @@ class Term:
         plain = self._level == ATOM and "_" not in self.latex
         base = self.latex.replace(r"\mathbf", "").replace(r"\boldsymbol", "")
         latex = f"{base if plain else bracket(self.latex)}_{{{''.join(p.latex for p in places)}}}"
-        entry = combine(latex, lambda a, i, j=1: a[int(i) - 1, int(j) - 1], self, *places)
+        entry = combine(latex, entry_of, self, *places)
         if self._dimensions is None and max(fixed, default=1) > 1:
             return replace(entry, _dimensions=frozenset(range(max(fixed), max(*fixed, 3) + 1)))
         return entry
@@ -245,14 +246,6 @@ class Term:
         return rf"$\displaystyle {self!r}$"
 
 
-def _inline(latex: str) -> str:
-    """In an exponent, write a simple fraction as d/2."""
-    sign, found, rest = latex.partition(r"\frac{")
-    top, _, bottom = rest[:-1].partition("}{")
-    simple = found and sign in ("", "-") and top.isalnum() and bottom.isalnum()
-    return f"{sign}{top}/{bottom}" if simple and latex.endswith("}") else latex
-
-
 def dimensions_of(*terms: Term) -> frozenset[int] | None:
     """The dimensions in which all of the terms make sense."""
     fixed = [term._dimensions for term in terms if term._dimensions]
@@ -279,84 +272,34 @@ def combine(
 
 
 def substitutions(values: dict[Any, Any]) -> list[tuple[Term, Term]]:
+    if not isinstance(values, dict):
+        raise ValueError("Give the values as a dictionary, such as {Sigma: sigma**2 * I}.")
     pairs = [(as_term(symbol), as_term(term)) for symbol, term in values.items()]
     for place, (symbol, term) in enumerate(pairs):
         if term.latex == "0":  # a zero of the symbol's own shape
-            pairs[place] = symbol, replace(term, _evaluate=_zero(symbol._kind), _kind=symbol._kind)
+            zero = partial(World.zero, kind=symbol._kind)
+            pairs[place] = symbol, replace(term, _evaluate=zero, _kind=symbol._kind)
         elif symbol._kind != term._kind:
             raise ValueError(f"Can't put a {term._kind} in place of the {symbol._kind} {symbol}.")
     return pairs
-
-
-def _zero(kind: str) -> Callable[[World], Value]:
-    if kind == "scalar":
-        return lambda world: sp.S.Zero
-    return lambda world: np.full((world.d, 1 if kind == "vector" else world.d), sp.S.Zero)
-
-
-def _exact(number: Any) -> sp.Expr:
-    """Python turns 1/3 into a float before we see it: turn it back."""
-    if isinstance(number, Integral) or not np.isfinite(float(number)):
-        return sp.sympify(number)
-    fraction = Fraction(float(number)).limit_denominator(1000)
-    return sp.Rational(fraction if float(fraction) == float(number) else repr(float(number)))
 
 
 def as_term(thing: Any) -> Term:
     """A term from a term, a derivation, a number, or a sympy expression or matrix."""
     if isinstance(thing := getattr(thing, "result", thing), Term):
         return thing
-    if isinstance(thing, sp.MatrixBase | np.ndarray | list):
+    if isinstance(thing, sp.MatrixBase | np.ndarray | list | tuple):
         return _array(np.array(thing, dtype=object))
-    if isinstance(thing, sp.Expr) and not thing.is_Matrix:
-        return _from_sympy(thing.xreplace({f: _exact(f) for f in thing.atoms(sp.Float)}))
-    if isinstance(thing, Real):
-        number = _exact(thing)
-        term = _from_sympy(number)
-        return replace(term, latex=f"{thing}") if number.is_Rational and number.q > 16 else term
-    raise ValueError(f"Expected a formula or a number, but got a {type(thing).__name__}.")
-
-
-def _from_sympy(expression: sp.Expr) -> Term:
-    symbols = sorted(expression.free_symbols, key=str)
-    if not all(isinstance(symbol, sp.Symbol) for symbol in symbols):
-        raise ValueError("For vectors, matrices and samples, use bayesviz.symbolic's own symbols.")
-    # Differentiate before numbers take the symbols' places.
-    worked = expression.replace(
-        lambda e: isinstance(e, sp.Derivative), lambda e: e.doit(deep=False)
-    )
-    worked = worked.replace(lambda e: isinstance(e, sp.Integral | sp.Sum), _own_variables)
-
-    def evaluate(world: World) -> Value:
-        values = {s: world.value((s.name, "scalar", None), s.assumptions0) for s in symbols}
-        return closed_forms(sp.S(worked.xreplace(values)))
-
-    latex = sp.latex(expression, ln_notation=True)
-    level = ATOM if expression.is_Atom and "^" not in latex else PRODUCT
-    if expression.is_Add:
-        level = SUM
-    elif latex.startswith("-"):
-        level, latex = NEGATIVE, "-" + latex[1:].lstrip()
-    elif expression.is_Rational and not expression.is_Integer:
-        level = FRACTION
+    expression = as_expression(thing)
+    latex, level = typeset.sympy_latex(expression)
+    if not isinstance(thing, sp.Expr) and expression.is_Rational and expression.q > 16:
+        latex = f"{thing}"
     symbol = (expression.name, expression.assumptions0, None) if expression.is_Symbol else None
-    return Term(latex, evaluate, _level=level, _symbol=symbol)
-
-
-def _own_variables(operation: Any) -> sp.Expr:
-    """Rename the variables of a definite integral or sum, which may be in use outside it too."""
-    body = operation.function
-    limits: list[sp.Tuple] = []
-    for variable, *ends in operation.limits:
-        own = sp.Dummy(variable.name, **({"real": True} | variable.assumptions0))
-        renamed = {variable: own} if ends else {}
-        body, limits = body.xreplace(renamed), [limit.xreplace(renamed) for limit in limits]
-        limits.append(sp.Tuple(own if ends else variable, *ends))
-    return operation.func(body, *limits)
+    return Term(latex, evaluator(expression), _level=level, _symbol=symbol)
 
 
 def _array(entries: np.ndarray) -> Term:
-    entries = each(as_term, entries.reshape(len(entries), -1))
+    entries = each(as_term, entries.reshape(len(entries), -1) if entries.size else np.empty((0, 2)))
     rows, columns = entries.shape
     if any(e._kind != "scalar" for e in entries.flat) or len({rows, columns} - {1}) > 1:
         raise ValueError("Write out a vector or a square matrix, with a scalar in each place.")
@@ -370,7 +313,3 @@ def _array(entries: np.ndarray) -> Term:
         _dimensions=frozenset({max(rows, columns)}),
         _components=tuple(entries.flat),
     )
-
-
-def numbers_of(term: Term, world: World) -> Value:
-    return each(lambda entry: to_number(entry, world.digits), term._value(world))

@@ -3,6 +3,11 @@
 import re
 import unicodedata
 
+import sympy as sp
+
+# How tightly a formula holds together, which decides where brackets go.
+SUM, NEGATIVE, PRODUCT, FRACTION, POWER, ATOM = range(6)
+
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi "
     "psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega ell"
@@ -71,3 +76,32 @@ def width(latex: str) -> float:
         )
         latex = re.sub(r"(?<![÷}_^])\{([^{}]*)\}", r"\1", latex)
     return len(re.sub(r"[{}]", "", latex))
+
+
+def inline(latex: str) -> str:
+    """In an exponent, write a simple fraction as d/2."""
+    sign, found, rest = latex.partition(r"\frac{")
+    top, _, bottom = rest[:-1].partition("}{")
+    simple = found and sign in ("", "-") and top.isalnum() and bottom.isalnum()
+    return f"{sign}{top}/{bottom}" if simple and latex.endswith("}") else latex
+
+
+def side_by_side(left: str, right: str) -> str:
+    """The left factor of a product, with the dot or the gap that must part it from the right."""
+    mixed_number = left[-1].isdigit() and right.startswith(r"\frac")
+    left += r" \cdot " if right[0].isdigit() or mixed_number else " "
+    if right.startswith((r"\ln", r"\exp")) and left.endswith("} "):
+        left += r"\, "  # MathJax leaves no gap after a fraction
+    return left
+
+
+def sympy_latex(expression: sp.Expr) -> tuple[str, int]:
+    """A plain sympy expression's LaTeX, and how tightly it holds together."""
+    latex = sp.latex(expression, ln_notation=True)
+    if expression.is_Add:
+        return latex, SUM
+    if latex.startswith("-"):
+        return "-" + latex[1:].lstrip(), NEGATIVE
+    if expression.is_Rational and not expression.is_Integer:
+        return latex, FRACTION
+    return latex, ATOM if expression.is_Atom and "^" not in latex else PRODUCT

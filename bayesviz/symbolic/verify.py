@@ -12,7 +12,7 @@ import numpy as np
 import sympy as sp
 
 from .proof import is_zero, open_logs, simplifies_to_zero
-from .term import Term, dimensions_of, numbers_of, substitutions
+from .term import Term, dimensions_of, substitutions
 from .world import DIGITS, Key, Unverifiable, Value, World, determinant, each, entries_of
 
 AGREED_DIGITS = 15
@@ -96,10 +96,10 @@ def _where(world: World, dimensions: tuple[int, ...]) -> str:
 def _test(first: Term, second: Term, worlds: Iterator[World], dimensions: tuple[int, ...]) -> None:
     outcomes = []
     for world in worlds:
-        outcomes.append(_agree(lambda w: (numbers_of(first, w), numbers_of(second, w)), world))
+        outcomes.append(_agree(lambda w: (first._numbers(w), second._numbers(w)), world))
         if outcomes[-1] is False:
-            a, b = numbers_of(first, world), numbers_of(second, world)
-            digits = 17 if _short(a) == _short(b) else 6
+            a, b = first._numbers(world), second._numbers(world)
+            digits = 16 if _short(a) == _short(b) else 6
             raise Counterexample(
                 f"{_where(world, dimensions)}it is {_short(b, digits)}, not {_short(a, digits)}"
             )
@@ -121,6 +121,21 @@ def _residuals(first: Term, second: Term, d: int, given: Given) -> list[sp.Expr]
     return [open_logs(a - b, [determinant(value) for value in covariances]) for a, b in pairs]
 
 
+def _has_kink(residual: sp.Expr, scalar: bool) -> bool:
+    """Whether a formula may change its form somewhere, as |x|, √(x²) and ln(x²) − 2 ln x do."""
+    if residual.has(sp.Integral):
+        return False
+    if residual.has(*_KINKS):
+        return True
+    if not scalar or residual.has(sp.exp, sp.erf, sp.erfc):  # far out, these cancel every digit
+        return False
+    roots = [power.base for power in residual.atoms(sp.Pow) if not power.exp.is_integer]
+    logarithms = [log.args[0] for log in residual.atoms(sp.log)]
+    return residual.has(sp.asin, sp.acos, sp.atan) or not all(
+        argument.is_positive for argument in roots + logarithms
+    )
+
+
 def verify_equal(first: Term, second: Term, given: Given, prove: bool = True) -> Verdict:
     """Raise `Counterexample` or `Unverifiable` unless the two terms are equal."""
     if first._kind != second._kind and "0" not in (first.latex, second.latex):
@@ -137,7 +152,7 @@ def verify_equal(first: Term, second: Term, given: Given, prove: bool = True) ->
             proved.append(d)
             if prove:
                 continue
-        elif any(r.has(*_KINKS) and not r.has(sp.Integral) for r in residuals or []):
+        elif any(_has_kink(r, scalar=not dimensions) for r in residuals or []):
             # Agreement on one side of a kink says nothing of the other, which may be far away.
             worlds = (replace(world, wide=True) for world in _worlds((d,), given, 100))
             _test(first, second, worlds, dimensions)
@@ -153,10 +168,10 @@ def verify_at_most(first: Term, second: Term, given: Given) -> Verdict:
     smooth = r"\int" not in first.latex + second.latex
     for world in _worlds(dimensions, given, 150 if smooth else 6):
         world = replace(world, wide=smooth and bool((world.trial or 0) % 2))
-        a, b = numbers_of(first, world), numbers_of(second, world)
+        a, b = first._numbers(world), second._numbers(world)
         if not (a.is_real and b.is_real):
             raise Unverifiable(f"{_where(world, dimensions)}a line is not a real number")
-        if a > b and not _agree(lambda w: (numbers_of(first, w), numbers_of(second, w)), world):
+        if a > b and not _agree(lambda w: (first._numbers(w), second._numbers(w)), world):
             raise Counterexample(f"{_where(world, dimensions)}{_short(a)} ≤ {_short(b)} is false")
     return Verdict(dimensions)
 
@@ -170,7 +185,8 @@ def verify_equivalent(
     their logarithms may stand for them.
     """
     dimensions = _dimensions(given, *first, *second, unknown)
-    assert unknown._symbol
+    if not unknown._symbol:
+        raise ValueError(f"unknown must be a single symbol, not {unknown.latex}.")
     for world in _worlds(dimensions, given, _POINTS):
         key, facts = unknown._key(world), unknown._symbol[1]
         points = [World(world.d, 100 + 4 * (world.trial or 0) + k) for k in range(4)]
@@ -185,7 +201,7 @@ def verify_equivalent(
 
 
 def _gaps(sides: tuple[Term, Term], places: list[World]) -> list[Any]:
-    left, right = (np.array([numbers_of(side, place) for place in places]) for side in sides)
+    left, right = (np.array([side._numbers(place) for place in places]) for side in sides)
     if all(value.is_positive for value in [*left, *right]):
         return [left - right, each(sp.log, left / right)]
     return [left - right]

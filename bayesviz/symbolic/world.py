@@ -27,7 +27,7 @@ class World:
     d: int
     trial: int | None = None  # None: symbols, not numbers
     digits: int = DIGITS
-    wide: bool = False  # draw scalars from many orders of magnitude
+    wide: bool = False  # draw from many orders of magnitude, and close to the ends of a range
     given: dict[Key, Any] = field(default_factory=dict)  # symbols that stand for other terms
     bound: dict[Key, Value] = field(default_factory=dict)
     drawn: dict[Key, Value] = field(default_factory=dict)
@@ -46,13 +46,19 @@ class World:
             self.drawn[key] = self._draw(key, facts)
         return self.drawn[key]
 
+    def zero(self, kind: str) -> Value:
+        shape = self.d, 1 if kind == "vector" else self.d
+        return sp.S.Zero if kind == "scalar" else np.full(shape, sp.S.Zero)
+
     def _draw(self, key: Key, facts: dict[str, Any]) -> Value:
         name, kind, place = key
         rng = random.Random(f"{key} {self.d} {self.trial}")
         if facts.get("size"):
             if self.trial is None:
                 raise Unverifiable(f"a sum of {name} terms can't be written out")
-            return sp.Integer(self.d + 1 + (self.trial or 0) % 2)
+            return sp.Integer(
+                rng.randint(self.d + 1, max(5, self.d + 2))
+            )  # enough for a covariance
         if "upto" in facts:
             if self.trial is None:
                 raise Unverifiable(f"the index {name} is outside any sum")
@@ -67,19 +73,23 @@ class World:
             entries = entries @ entries.T / self.d + 0.4 * np.eye(self.d)
         if facts.get("diagonal"):
             entries = np.diag(np.diag(entries))
-        return each(lambda entry: sp.Float(f"{entry:.3f}", self.digits), entries)
+        power = rng.randint(-4, 4) if self.wide else 0
+        return each(lambda entry: sp.Float(f"{entry:.3f}e{power}", self.digits), entries)
 
     def _draw_scalar(self, rng: random.Random, facts: dict[str, Any]) -> Value:
         size = 10 ** rng.uniform(-4, 4) if self.wide else 3 ** rng.uniform(-1, 1)
         if facts.get("between"):
             low, high = facts["between"]
+            if self.wide:  # in all its digits, or it might round to an end
+                return sp.Float(low + (high - low) * size / (1 + size), self.digits)
             number = low + (high - low) * rng.uniform(0.03, 0.97)
         elif facts.get("nonnegative"):
             number = size
         else:
             number = -size if facts.get("nonpositive") else rng.choice([-size, size])
         if facts.get("integer"):
-            return sp.Integer(int(np.sign(number)) * rng.randint(1, 9))
+            least = 0 if self.wide and not (facts.get("positive") or facts.get("nonzero")) else 1
+            return sp.Integer(int(np.sign(number)) * rng.randint(least, 9))
         return sp.Float(f"{number:.4g}", self.digits)
 
 
@@ -112,6 +122,13 @@ def each(function: Any, value: Value) -> Value:
 
 def entries_of(value: Value) -> list[sp.Expr]:
     return list(value.flat) if isinstance(value, np.ndarray) else [value]
+
+
+def entry_of(matrix: Value, row: Any, column: Any = 1) -> sp.Expr:
+    """An entry, counted from 1."""
+    if not (1 <= row <= matrix.shape[0] and 1 <= column <= matrix.shape[1]):
+        raise Unverifiable(f"an index is not between 1 and d = {len(matrix)}")
+    return matrix[int(row) - 1, int(column) - 1]
 
 
 def identity(d: int) -> Value:

@@ -386,3 +386,76 @@ def test_score_and_information():
         information(sp.exp(-v * z), v, z, sp.Interval(0, sp.oo))
     with pytest.raises(ValueError, match="support depends"):
         information(1 / v, v, z, sp.Interval(0, v))
+
+
+def test_sizes_are_told_apart_and_owe_nothing_to_d():
+    K = size("K")
+    with pytest.raises(StepError, match="is wrong"):
+        derive(Sum(1, k), N)
+    with pytest.raises(StepError, match="is wrong"):
+        derive(Sum(x_n, n) / K, x_bar)
+    assert derive(Sum(1, k), K).checked.startswith("Checked with sympy: ")
+    assert (N * (K - 1)).function(N, K)(10, 3) == 20
+
+
+whole = sp.Symbol("n", integer=True, nonnegative=True)
+
+
+@pytest.mark.parametrize(
+    ("start", "wrong"),
+    [
+        (sqrt(t**2 + 20 * t + 100), t + 10),
+        (ln((t + 5) ** 2), 2 * ln(t + 5)),
+        (sp.asin(sp.sin(z / 3)), z / 3),
+        (minimum(s, 0.99), s),
+        (abs(s - 0.01), s - 0.01),
+        (abs(x[1] + 3), x[1] + 3),
+        (abs(ln(det(Sigma)) + 5), ln(det(Sigma)) + 5),
+        (sp.Max(whole, 1), whole),
+        (z, z + 1e-12),
+    ],
+)
+def test_a_step_that_fails_only_far_out_or_only_slightly_is_wrong(start, wrong):
+    with pytest.raises(StepError, match="is wrong"):
+        derive(start, wrong)
+
+
+def test_right_steps_with_roots_and_logarithms_hold_far_out():
+    derive(sqrt(t**2 + 20 * t + 100), abs(t + 10))
+    derive(ln(s * (1 - s) ** 2), ln(s) + 2 * ln(1 - s))
+    derive(sqrt(1 - rho**2), sqrt(1 - rho) * sqrt(1 + rho))
+    derive(ln(1 - 1 / (1 + exp(-t))), -t - ln(1 + exp(-t)))
+    with pytest.raises(StepError, match="is wrong"):
+        derive(sqrt(1 - rho**2), 1 - rho)
+
+
+def test_plain_sympy_and_python_mix_in():
+    assert derive(sp.Eq(2 * z, 6), [sp.Eq(z, 3), "halve"], unknown=z).result.explicit() == 3
+    derive(-2 * z > 6, z < -3, unknown=z)
+    with pytest.raises(StepError, match="is wrong"):
+        derive(-2 * z > 6, z > -3, unknown=z)
+    rows = (1, 2), (3, 4)
+    for product in sp.Matrix(rows) * x, np.array(rows) @ x, matrix(rows) * x:
+        assert product.function(x)([1, 10]).tolist() == [21, 43]
+    assert [symbol.latex for symbol in scalar("a, b")] == ["a", "b"]
+    assert score(v * sp.exp(-v * z), sp.Matrix([v])) == sp.Matrix([1 / v - z])
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: derive("t + t", "2 * t"), "without quotes"),
+        (lambda: score("exp(-z)", z), "without quotes"),
+        (lambda: derive(t, [(t, "same"), (t, "again")]), r"\*steps"),
+        (lambda: derive(t, t, given=[t, 1]), "dictionary"),
+        (lambda: derive(equation(t, 1), equation(t, 1), unknown=t + 1), "single symbol"),
+        (lambda: derive(sp.MatrixSymbol("B", 2, 2), 0), "own symbols"),
+        (lambda: scalar(""), "Name the symbols"),
+        (lambda: matrix([]), "square matrix"),
+        (lambda: x[2].function(x)([1]), "between 1 and d = 1"),
+        (lambda: (x.T * x).function(x)(1), "Add brackets"),
+    ],
+)
+def test_a_misuse_is_named(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
