@@ -1,4 +1,4 @@
-"""A button that takes the reader's own file to a fitted, live figure."""
+"""The panel of menus that takes the reader's own file to a fitted, live figure."""
 
 import html
 import io
@@ -7,26 +7,17 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-import anywidget
 import ipywidgets as widgets
 import pandas as pd
-import traitlets
 
 from bayesviz.data import read_table
 from bayesviz.data.cells import read_cells
-from bayesviz.data.text import MISSING, listing, tidy
 from bayesviz.gaussian import GaussianBayes
 
 from .explorer import Explorer, explore
+from .file_button import SIZE_ADVICE, FileButton
+from .upload_table import first_choice, labelled_rows, usable_columns, usable_rows
 
-MOST_BYTES = 10_000_000  # Jupyter drops the connection at a message of 10 MiB
-MOST_CLASSES = 30
-MOST_FEATURES = 200
-
-_SIZE_ADVICE = (
-    f"The button takes up to {MOST_BYTES // 10**6} MB. Drag a larger file into JupyterLab's "
-    'file list, and run bv.upload("data.csv").'
-)
 _SEVERAL = "Ctrl-click or ⌘-click to select several columns"
 _COVARIANCES = {
     "full (QDA)": "full",
@@ -70,32 +61,6 @@ def upload(path: str | os.PathLike[str] | None = None) -> "Upload":
     return panel
 
 
-class _FileButton(anywidget.AnyWidget):
-    """Unlike ipywidgets' FileUpload, it holds back a file that would cut the kernel off."""
-
-    _esm = """
-    function render({ model, el }) {
-      const input = Object.assign(document.createElement("input"), { type: "file", hidden: true });
-      const button = Object.assign(document.createElement("button"), {
-        className: "jupyter-widgets jupyter-button widget-button mod-primary",
-        textContent: "Upload a file",
-        onclick: () => input.click(),
-      });
-      input.onchange = async () => {
-        const [file] = input.files;
-        if (!file) return;
-        const fits = file.size <= model.get("limit");
-        const content = fits && (await file.arrayBuffer().catch(() => null));
-        model.send({ name: file.name, size: file.size }, undefined, content ? [content] : []);
-        input.value = ""; // so that the same file can be chosen again, once corrected
-      };
-      el.append(button, input);
-    }
-    export default { render };
-    """
-    limit = traitlets.Int(MOST_BYTES).tag(sync=True)
-
-
 class Upload(widgets.VBox):
     """What `upload` returns. `controls` holds its ipywidgets by name, and `messages` its text."""
 
@@ -106,11 +71,11 @@ class Upload(widgets.VBox):
 
     def __init__(self) -> None:
         self.controls: dict[str, Any] = {
+            "target": widgets.Dropdown(),
             "encoding": widgets.Dropdown(options=_ENCODINGS, index=0),
             "decimal": widgets.Dropdown(options={"not stated": None, "point": ".", "comma": ","}),
             "sheet": widgets.Dropdown(),
             "categorical": widgets.SelectMultiple(rows=4, tooltip=_SEVERAL),
-            "target": widgets.Dropdown(),
             "covariance": widgets.Dropdown(options=_COVARIANCES),
             "shrinkage": widgets.FloatSlider(0, max=1, step=0.01, continuous_update=False),
             "features": widgets.SelectMultiple(rows=4, tooltip=_SEVERAL),
@@ -123,11 +88,11 @@ class Upload(widgets.VBox):
         self._source: io.BytesIO | Path = io.BytesIO()
         self._table: tuple[pd.DataFrame, pd.Series] | None = None
         self._reading_notes: list[str] = []
-        self._button, self._report, self._stage = _FileButton(), widgets.HTML(), widgets.VBox()
-        self._button.on_msg(self._on_file)
-        advice = widgets.HTML(_as_html([f"CSV, TSV, xlsx or ARFF. {_SIZE_ADVICE}"]))
+        self._report, self._stage = widgets.HTML(), widgets.VBox()
+        button = FileButton(self.load, self._refuse)
+        advice = widgets.HTML(_as_html([f"CSV, TSV, xlsx or ARFF. {SIZE_ADVICE}"]))
         menus = widgets.Box(list(self.controls.values()), layout={"flex_flow": "row wrap"})
-        super().__init__([self._button, advice, menus, self._report, self._stage])
+        super().__init__([button, advice, menus, self._report, self._stage])
 
     def load(self, name: str, content: bytes | Path) -> None:
         """Take a file from code, as the button does.
@@ -153,15 +118,10 @@ class Upload(widgets.VBox):
             control.layout.display = "none"
         self._busy = False
 
-    def _on_file(self, _: Any, file: dict[str, Any], buffers: list[memoryview]) -> None:
-        if buffers:
-            return self.load(file["name"], bytes(buffers[0]))
-        self._start(file["name"])
+    def _refuse(self, name: str, cause: str) -> None:
+        self._start(name)
         self._clear()
-        too_large = f"It is {file['size'] / 1e6:,.1f} MB. {_SIZE_ADVICE}"
-        unread = "The browser could not read it. Close it in other programs, and try again."
-        cause = too_large if file["size"] > MOST_BYTES else unread
-        self._say([f"Cannot use {self._name}. {cause}"])
+        self._say([f"Cannot use {name}. {cause}"])
 
     def _on_control(self, name: str) -> None:
         if self._busy or not self._name:
@@ -190,6 +150,8 @@ class Upload(widgets.VBox):
     def _read(self) -> None:
         self._table, self._reading_notes = None, []
         self.controls["features"].layout.display = "none"
+        if not self.controls["categorical"].value:  # it returns if a message still asks for it
+            self.controls["categorical"].layout.display = "none"
         target, encoding, sheet = (self.controls[n].value for n in ("target", "encoding", "sheet"))
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)
@@ -209,12 +171,11 @@ class Upload(widgets.VBox):
             finally:
                 self._reading_notes = list(dict.fromkeys(str(w.message) for w in caught))
                 self._offer_options_in(" ".join(self._reading_notes))
-        unlabelled = cells[y.name].map(tidy).isin({*MISSING} - {*y.unique()})
-        X.index = y.index = cells.index[~unlabelled]
-        X = _usable_columns(X, self._reading_notes)
+        X.index = y.index = labelled_rows(cells, y)
+        X = usable_columns(X, self._reading_notes)
         self._table = X, y
         self._offer("features", list(X))
-        self.controls["features"].value = list(X)
+        self.controls["features"].value = first_choice(X, self._reading_notes)
         self._offer("covariance")
         self._offer("shrinkage")
 
@@ -233,28 +194,22 @@ class Upload(widgets.VBox):
 
     def _fit(self, axes: list[str], notes: list[str]) -> None:
         assert self._table
-        X, y = self._table[0][list(self.controls["features"].value)], self._table[1]
-        if not 1 <= X.shape[1] <= MOST_FEATURES:
-            raise ValueError(f"Select from 1 to {MOST_FEATURES} features, not {X.shape[1]:,}.")
-        X, y = _complete_rows(X, y, notes)
-        if not 2 <= y.nunique() <= MOST_CLASSES:
-            raise ValueError(
-                f"Column {y.name!r} has {y.nunique():,} class(es) in the rows that are left, and "
-                f"the figure needs from 2 to {MOST_CLASSES}. Choose another target or features."
-            )
+        X, y = self._table
+        X, y = usable_rows(X[list(self.controls["features"].value)], y, notes)
         options = {name: self.controls[name].value for name in ("covariance", "shrinkage")}
         model = GaussianBayes.fit(X, y, **options)
         shown = axes if axes and {*axes} <= {*X} else None
         controls = ["priors", "covariances", "means", "probe"]
         self.figure = explore(model, X, y, features=shown, controls=controls)
         self.model, self.X, self.y, self._stage.children = model, X, y, [self.figure]
+        features = "1 feature" if model.dimension == 1 else f"{model.dimension} features"
         notes.append(
-            f"Fitted {self._name}: {len(X):,} rows, {model.dimension} feature(s), and "
+            f"Fitted {self._name}: {len(X):,} rows, {features}, and "
             f"{model.n_classes} classes of {y.name!r}. The model misclassifies "
             f"{(model.predict(X) != y).sum():,} of these rows; expect it to do worse on new ones."
-            + " The picture uses only the two features on its axes."
-            * (model.dimension > 2)
         )
+        if model.dimension > 2:
+            notes.append("The picture and its numbers use only the two features on its axes.")
 
     def _axes(self) -> list[str]:
         """The features that the reader has put on the figure's axes."""
@@ -268,9 +223,9 @@ class Upload(widgets.VBox):
         self.model = self.X = self.y = self.figure = None
 
     def _say(self, messages: list[str]) -> None:
-        asked = [name for name in _ON_REQUEST if self.controls[name].layout.display is None]
-        pointers = [f"You can set {name} above." for name in asked if _asks_for(name, *messages)]
-        self.messages = messages + pointers
+        shown = [name for name, control in self.controls.items() if not control.layout.display]
+        asked = [name for name in shown if _asks_for(name, *messages)]
+        self.messages = messages + [f"You can set {' or '.join(asked)} above."] * bool(asked)
         self._report.value = f'<div role="status">{_as_html(self.messages)}</div>'
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
@@ -280,35 +235,9 @@ class Upload(widgets.VBox):
         return super()._repr_mimebundle_(**options) | still
 
 
-def _usable_columns(X: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    numeric = X.select_dtypes("number")
-    varying = numeric.loc[:, numeric.nunique() > 1]
-    for kept, before, why in [(numeric, X, "are not numeric"), (varying, numeric, "never vary")]:
-        if dropped := [name for name in before if name not in kept]:
-            notes.append(f"Left out the columns that {why}: {listing(dropped, 20)}.")
-    if not varying.shape[1]:
-        raise ValueError(
-            "No numeric feature is left, and normal classes need one. Choose another target, or "
-            "try bv.NaiveBayes, which takes categories."
-        )
-    return varying
-
-
-def _complete_rows(X: pd.DataFrame, y: pd.Series, notes: list[str]) -> tuple[Any, Any]:
-    gaps = X.isna().any(axis=1)
-    if gaps.any():
-        counts = X.isna().sum().sort_values(ascending=False, kind="stable")
-        notes.append(
-            f"Left out {gaps.sum():,} of {len(X):,} rows for a missing value in "
-            f"{listing(list(counts.index[counts > 0]))}: row {listing(X.index[gaps].tolist())}."
-        )
-    if lost := sorted({*y.unique()} - {*y[~gaps].unique()}):
-        notes.append(f"That leaves no row of class {listing(lost)}. Try fewer features.")
-    return X[~gaps], y[~gaps]
-
-
 def _asks_for(option: str, *messages: str) -> bool:
-    return any(f" {option}=" in message for message in messages)
+    words = " as the target" if option == "target" else f" {option}="
+    return any(words in message for message in messages)
 
 
 def _sheets(source: io.BytesIO | Path) -> dict[str, str | None]:

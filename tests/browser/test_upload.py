@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 import bayesviz as bv
-from bayesviz.view.upload import MOST_BYTES
+from bayesviz.view.file_button import MOST_BYTES
 
 pytestmark = pytest.mark.browser
 PETS = "mass,height,kind\n3,20,cat\n5,26,cat\n4,20,cat\n20,50,dog\n30,70,dog\n25,54,dog\n"

@@ -106,9 +106,11 @@ def test_a_continuous_last_column_is_put_right_by_choosing_the_target():
     panel = loaded(y.to_frame("species").join(X).to_csv(index=False))
     assert panel.model is None
     assert "looks continuous" in said(panel)
+    assert panel.messages[-1] == "You can set target or categorical above."
     panel.controls["target"].value = "species"
     assert panel.model.means == pytest.approx(X.groupby(y).mean().to_numpy())
     assert "looks continuous" not in said(panel)
+    assert "categorical" not in offered(panel)
 
     panel.figure.controls["up"].value = 3
     panel.controls["covariance"].value = "shared"
@@ -163,6 +165,7 @@ def test_a_column_of_numbers_and_words_can_be_set_aside():
 def test_a_singular_class_is_put_right_by_shrinkage():
     panel = loaded("u,v,kind\n0,0,line\n1,1,line\n2,2,line\n4,0,blob\n5,2,blob\n6,1,blob\n")
     assert "class 'line' is singular" in said(panel)
+    assert panel.messages[-1] == "You can set shrinkage above."
     panel.controls["shrinkage"].value = 0.1
     assert panel.model.covariances[1, 0, 1] == pytest.approx(0.9)
 
@@ -174,9 +177,9 @@ def test_a_singular_class_is_put_right_by_shrinkage():
         (b"\x89PNG\r\n\x1a\n\0\0", "not utf-8 text"),
         (b"PK\x03\x04 cut short", "damaged"),
         (PETS.replace("26", "tall"), "'tall'"),
-        (PETS.replace("dog", "cat"), "1 class(es)"),
+        (PETS.replace("dog", "cat"), "1 class in"),
         ("coat,kind\nred,cat\ngrey,dog\nred,dog\ngrey,cat\n", "No numeric feature"),
-        ("x,name\n" + "".join(f"{n},pet{n // 2}\n" for n in range(62)), "31 class(es)"),
+        ("x,name\n" + "".join(f"{n},pet{n // 2}\n" for n in range(62)), "31 classes"),
         ("u,v,kind\n1,?,a\n2,?,a\n?,3,b\n?,4,b\n", "4 of 4 rows"),
     ],
 )
@@ -204,3 +207,28 @@ def test_a_path_is_read_from_disk(tmp_path):
     (tmp_path / "pets.csv").write_text(PETS)
     assert upload(tmp_path / "pets.csv").model.means == pytest.approx(MEANS)
     assert "Cannot use absent.csv" in said(upload(tmp_path / "absent.csv"))
+
+
+@pytest.mark.parametrize("numbers", [range(12), [*range(2001, 2007), *range(2010, 2016)]])
+def test_row_numbers_start_unselected_and_can_be_put_back(numbers):
+    rows = [f"{number},{n * n % 7},{'ab'[n // 6]}" for n, number in enumerate(numbers)]
+    panel = loaded("\n".join(["ID,mass,kind", *rows]))
+    assert list(panel.X) == ["mass"]
+    assert "start unselected: 'ID'" in said(panel)
+    panel.controls["features"].value = ["ID", "mass"]
+    assert list(panel.X) == ["ID", "mass"]
+
+
+def test_a_sorted_measurement_or_a_lone_count_stays_selected():
+    rows = [f"{n * n},{n * n % 7},{'ab'[n // 6]}" for n in range(12)]
+    assert list(loaded("\n".join(["age,mass,kind", *rows])).X) == ["age", "mass"]
+    rows = [f"{n},{'ab'[n // 6]}" for n in range(12)]
+    assert list(loaded("\n".join(["age,kind", *rows])).X) == ["age"]
+
+
+def test_a_file_that_the_browser_held_back_or_could_not_read_leaves_no_model():
+    for size, words in [(12_000_000, "It is 12.0 MB"), (50, "could not read it")]:
+        panel = loaded(PETS)
+        panel.children[0]._handle_custom_msg({"name": "next.csv", "size": size}, [])
+        assert panel.model is None
+        assert words in said(panel)
