@@ -142,9 +142,7 @@ class Classifier:
         change = self.covariances[j] - self.covariances[i]
         relative = self._whiteners[i] @ change @ self._whiteners[i].mT
         close = (relative**2).sum(axis=(-2, -1)) < 0.01
-        if (
-            close.any() and change.any()
-        ):  # subtract first, or nearly equal covariances lose their digits
+        if close.any() and change.any():  # subtract first, or nearly equal Σs lose their digits
             A = np.where(close[..., None, None], -Pi @ change @ Pj / 2, A)
             stretches = np.linalg.eigvalsh(relative * close[..., None, None])
             c = np.where(close, np.log1p(stretches).sum(axis=-1) / 2, c)

@@ -107,14 +107,21 @@ def as_covariances(covariances: Array, labels: Sequence[Any]) -> tuple[Array, Ar
     raise ValueError(f"The covariance of class {labels[k]!r} is not positive definite. {remedy}")
 
 
+def _is_named(values: Any, names: Sequence[Any]) -> bool:
+    """Whether a dict or a Series is to be matched to the names, and not read in order."""
+    keys = {*values.keys()} if hasattr(values, "keys") else set()
+    both_words = all(isinstance(name, str) for name in [*keys, *names])
+    return isinstance(values, Mapping) or {*names} <= keys or bool(keys and both_words)
+
+
 def as_priors(priors: Any, labels: Sequence[Any]) -> Array:
     K = len(labels)
     if priors is None:
         return np.full(K, 1 / K)
     # A Series from value_counts() is in order of size, so its names must count, not its order.
-    if isinstance(priors, Mapping) or (hasattr(priors, "keys") and {*priors.keys()} == {*labels}):
+    if _is_named(priors, labels):
         if {*priors.keys()} != {*labels}:
-            raise ValueError(f"priors names {list(priors)}. Name each of {list(labels)} once.")
+            raise ValueError(f"priors names {[*priors.keys()]}. Name each of {list(labels)} once.")
         priors = [priors[label] for label in labels]
     p = np.atleast_1d(as_numbers(priors, "priors"))
     if p.shape != (K,):
@@ -144,12 +151,15 @@ def as_names(names: Iterable[Any], count: int, argument: str, each: str) -> tupl
 def as_points(X: Any, dimension: int | None, features: Sequence[Any] | None = None) -> Array:
     """Finite points, one a row. A table's columns are matched to `features` by name."""
     names = column_names(X)
+    if features is not None and names is None and not hasattr(X, "columns"):
+        # A Series is one row of a table, or else the column of a lone feature.
+        row = _is_named(X, features) and (dimension != 1 or features[0] in X)
+        names = tuple(X.keys()) if row else None
     if features is not None and names is not None:
         if missing := [name for name in features if name not in names]:
             raise ValueError(f"X has no column {missing[0]!r}. The model needs {list(features)}.")
-        X, names = X[list(features)], tuple(features)
-    elif features is not None and hasattr(X, "keys") and {*features} <= {*X.keys()}:
-        X = [X[name] for name in features]  # one row of a table
+        names = tuple(features)
+        X = X[list(names)] if hasattr(X, "columns") else {name: X[name] for name in names}
     try:
         points = _floats(X)
     except (TypeError, ValueError) as error:
@@ -175,12 +185,14 @@ def as_points(X: Any, dimension: int | None, features: Sequence[Any] | None = No
 
 def column_names(X: Any) -> tuple[Any, ...] | None:
     """A table's column names. Columns that are merely numbered from 0 have none."""
-    names = tuple(getattr(X, "columns", ()))
+    names = tuple(X if isinstance(X, Mapping) else getattr(X, "columns", ()))
     return None if names == tuple(range(len(names))) else names
 
 
 def _floats(X: Any) -> Array:
     """X as floats, with NaN for pandas' NA. numpy alone would take dates for numbers."""
+    if isinstance(X, Mapping):
+        return np.transpose([_floats(column) for column in X.values()])
     dtypes = X.dtypes if hasattr(X, "columns") else [getattr(X, "dtype", None)]
     if any(getattr(dtype, "kind", "f") in "cmM" for dtype in dtypes):
         raise TypeError("it holds dates, durations or complex numbers")

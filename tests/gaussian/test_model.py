@@ -194,3 +194,18 @@ def test_importing_loads_no_slow_library():
     code = "import sys, bayesviz.gaussian; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"pandas", "sklearn", "scipy.stats", "matplotlib"} & {*loaded}
+
+
+def test_names_count_and_order_does_not():
+    model = GaussianBayes([[0, 0], [1, 2]], 1, labels=["a", "b"], features=["u", "v"])
+    columns, rows = {"v": [2, 3], "u": [0, 1]}, [[0, 2], [1, 3]]
+    assert_array_equal(model.posterior(columns), model.posterior(rows))
+    for row in {"v": 2, "u": 0}, pd.Series({"v": 2, "w": "spare", "u": 0}):
+        assert_array_equal(model.posterior(row), model.posterior([0, 2]))
+    with pytest.raises(ValueError, match="no column 'u'"):
+        model.predict(pd.Series({"V": 2, "U": 0}))
+    with pytest.raises(ValueError, match="priors names"):
+        model.replace(priors=pd.Series({"B": 0.9, "A": 0.1}))
+    fitted = GaussianBayes.fit({"u": [0, 2, 4, 8]}, [1, 1, 2, 2])
+    assert (fitted.features, fitted.means.tolist()) == (("u",), [[1], [6]])
+    assert fitted.predict(pd.Series({"Ann": 1, "Bo": 6})).tolist() == [1, 2]
