@@ -11,7 +11,16 @@ from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ._table import Labels, Table, as_frame, header, read_columns, read_labels, to_frame
+from ._table import (
+    Labels,
+    Table,
+    as_frame,
+    column_names,
+    header,
+    read_columns,
+    read_labels,
+    to_frame,
+)
 
 
 def check_choice(name: str, value: Any, choices: Collection) -> None:
@@ -26,6 +35,8 @@ def check_range(name: str, value: Any, low: float, high: float = np.inf) -> None
 
 
 class Estimator(BaseEstimator):
+    _inside = False  # a step of another estimator, whose columns it named
+
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from the rows of X and their classes y.
 
@@ -38,6 +49,7 @@ class Estimator(BaseEstimator):
         frame = as_frame(X)
         table = read_columns(frame)
         validate_data(self, frame, skip_check_array=True)
+        self._inside = False
         return self._fit_table(table, self._read_labels(y, table))
 
     def _read_labels(self, y: Any, table: Table) -> Labels:
@@ -50,7 +62,7 @@ class Estimator(BaseEstimator):
 
     def _fit_inside(self, table: Table, labels: Labels) -> Self:
         """Fit as a part of another estimator, yet stay usable alone."""
-        self.n_features_in_ = len(table)
+        self.n_features_in_, self._inside = len(table), True
         self.feature_names_in_ = np.array([column.name for column in table], dtype=object)
         return self._fit_table(table, labels)
 
@@ -60,7 +72,13 @@ class Estimator(BaseEstimator):
     def _read(self, X: Any) -> Table:
         check_is_fitted(self)
         frame = as_frame(X)
+        given, names = column_names(frame), [column.name for column in self._header]
+        if self._inside and (given == names or list(frame) == list(range(len(names)))):
+            frame = frame.set_axis(names, axis="columns")
         validate_data(self, frame, skip_check_array=True, reset=False)
+        # scikit-learn has checked the order of names that are text, but not of numbers.
+        if isinstance(X, pd.DataFrame) and given != names and sorted(given) == sorted(names):
+            raise ValueError("X has its columns in another order than in training. Reorder them.")
         return read_columns(frame, like=self._header)
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -156,3 +174,17 @@ class Classifier(ClassifierMixin, Estimator):
         array([[0.667, 0.333]])
         """
         return np.exp(self.predict_log_proba(X))
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Give the share of the rows that are classified correctly.
+
+        >>> from bayesviz.naive import NaiveBayes
+        >>> NaiveBayes().fit([["sun"], ["rain"]], [1, "wet"]).score([["sun"], ["sun"]], [1, "wet"])
+        0.5
+        """
+        check_is_fitted(self)
+        if len({isinstance(label, str) for label in self.classes_}) == 1:
+            return super().score(X, y, sample_weight)
+        guesses = self.predict(X)  # scikit-learn can't sort labels that mix numbers and words
+        truth = read_labels(y, len(guesses))
+        return float(np.average(guesses == truth.classes[truth.codes], weights=sample_weight))

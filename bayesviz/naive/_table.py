@@ -11,6 +11,7 @@ from sklearn.utils import check_array, column_or_1d
 MAX_CLASSES = 1000
 MISSING = "(missing)"
 UNSEEN = -1  # the code of a category that training never met; it indexes a table's spare last row
+_TRUTHS = {"false": ("False", "0"), "true": ("True", "1")}
 
 
 class Column(NamedTuple):
@@ -60,7 +61,11 @@ def header(table: Table) -> Table:
 def read_labels(y: Any, rows: int) -> Labels:
     if y is None:
         raise ValueError("This estimator requires y to be passed, but the target y is None.")
-    y = column_or_1d(y.to_numpy() if isinstance(y, pd.Series) else y, warn=True)
+    if isinstance(y, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
+        y = y.to_numpy()
+    elif isinstance(y, list | tuple) and len({isinstance(label, str) for label in y}) > 1:
+        y = np.array(y, dtype=object)  # or 1 would become "1", and NaN a class called "nan"
+    y = column_or_1d(y, warn=True)
     if len(y) != rows:
         raise ValueError(f"X has {rows} rows and y has {len(y)}. Give one class for each row.")
     codes, classes = pd.factorize(y, sort=True)
@@ -93,6 +98,10 @@ def as_frame(X: Any) -> pd.DataFrame:
     return X
 
 
+def column_names(frame: pd.DataFrame) -> list[str]:
+    return [name if isinstance(name, str) else f"x{name}" for name in frame.columns]
+
+
 def read_columns(frame: pd.DataFrame, like: Table | None = None) -> Table:
     """Code a frame. With `like`, use the names, kinds and categories of that earlier table."""
     columns = [series for _, series in frame.items()]
@@ -101,7 +110,7 @@ def read_columns(frame: pd.DataFrame, like: Table | None = None) -> Table:
             _numbers(old.name, series) if old.numeric else _codes(old.name, series, old.categories)
             for old, series in zip(like, columns, strict=True)
         ]
-    names = [name if isinstance(name, str) else f"x{name}" for name in frame.columns]
+    names = column_names(frame)
     if len(set(names)) < len(names):
         twice = next(name for name in names if names.count(name) > 1)
         raise ValueError(f"Two columns are named {twice!r}. Rename one of them.")
@@ -143,6 +152,10 @@ def _text(value: Any) -> str:
     return str(int(value) if whole else value)
 
 
+def _are_words(categories: Sequence[str]) -> bool:
+    return len(categories) > 1 and pd.isna(pd.to_numeric(list(categories), errors="coerce")).all()
+
+
 def _codes(name: str, series: pd.Series, categories: Sequence[str] | None = None) -> Column:
     if series.dtype == object:
         series = series.map(_text, na_action="ignore")
@@ -150,6 +163,14 @@ def _codes(name: str, series: pd.Series, categories: Sequence[str] | None = None
     found = [*map(_text, coded.categories), MISSING]  # pandas codes NaN as -1, the last of these
     categories = tuple(dict.fromkeys(found) if categories is None else categories)
     code_of = {category: code for code, category in enumerate(categories)}
+    if spelled := [word for word in categories if word.lower() in _TRUTHS]:
+        # A spreadsheet's TRUE, Python's True and 1 are the same value.
+        code_of = {t: code_of[word] for word in spelled for t in _TRUTHS[word.lower()]} | code_of
+    elif coded.categories.dtype.kind in "iuf" and len(coded.categories) and _are_words(categories):
+        raise ValueError(
+            f"Column {name!r} held categories such as {categories[0]!r} in training, but now holds "
+            "numbers. Give the categories by name, as a transformer's readable(X) does."
+        )
     recode = np.array([code_of.get(category, UNSEEN) for category in found])
     return Column(name, recode[coded.codes], categories)
 

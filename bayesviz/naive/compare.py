@@ -1,4 +1,8 @@
-"""Cross-validate naive Bayes, TAN and IG-NBC on the same folds, beside the paper's figures."""
+"""Cross-validate naive Bayes, TAN and IG-NBC on the same folds, beside the paper's figures.
+
+>>> METHODS
+('NBC', 'TAN', 'literal IG-NBC', 'IG-NBC', 'IG-NBC + tree')
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from numbers import Integral
@@ -83,8 +87,9 @@ def cross_validate(
     >>> cross_validate([[1], [2]] * 10, ["a", "b"] * 10, ["NBC", "TAN"]).to_dict("index")
     {'NBC': {'accuracy': 100.0, 'spread': 0.0}, 'TAN': {'accuracy': 100.0, 'spread': 0.0}}
     """
-    options: Any = {"folds": folds, "repeats": repeats, "seed": seed, "jobs": jobs}
-    table = compare({"": (X, y)}, methods, progress=progress, **options)
+    table = compare(
+        {"": (X, y)}, methods, folds=folds, repeats=repeats, seed=seed, jobs=jobs, progress=progress
+    )
     return table.set_index("method")[["accuracy", "spread"]]
 
 
@@ -110,9 +115,9 @@ def compare(
     methods = [methods] if isinstance(methods, str) else methods
     if not isinstance(methods, Mapping):
         for method in methods:
-            check_choice("method", method, METHODS)
-    if not methods or not datasets:
-        raise ValueError("Give at least one data set and one method.")
+            check_choice("method, unless given as {name: classifier},", method, METHODS)
+    if not (methods and isinstance(datasets, Mapping) and datasets):
+        raise ValueError("Give at least one method, and at least one data set as {name: (X, y)}.")
     if jobs == 0:
         raise ValueError("jobs must be 1 or more, or -1 for every core.")
     tasks = []  # every set is checked before any is run

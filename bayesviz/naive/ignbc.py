@@ -138,6 +138,8 @@ class IGNBC(Classifier):
         return steps
 
     def _new_classifier(self) -> Any:
+        if self.tree not in (True, False):
+            raise ValueError(f"tree must be True or False, not {self.tree!r}.")
         if self.classifier is not None:
             if self.tree or not hasattr(self.classifier, "predict_proba"):
                 raise ValueError("classifier must have predict_proba, and needs tree=False.")

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import numpy as np
@@ -98,3 +99,19 @@ def test_the_results_file_is_current(name, methods):
 def test_bad_input_is_named(options, message):
     with pytest.raises(ValueError, match=message):
         cross_validate(**{"X": [[1], [2]] * 10, "y": [0, 1] * 10} | options)
+
+
+def test_the_manual_shows_the_results_file():
+    page = (RESULTS.parents[2] / "docs" / "ig-nbc.md").read_text("utf-8")
+    table = pd.read_csv(RESULTS)
+    for name, rows in table.groupby("dataset"):
+        cells = re.search(rf"^\| {name} \|(.*)", page, re.MULTILINE)[1]
+        shown = np.array(re.findall(r"[\d.]+", cells), dtype=float).reshape(-1, 3)
+        assert_allclose(shown[:, ::2], rows[["accuracy", "paper"]])
+        assert_allclose(shown[:, 1], rows.spread, atol=0.0551)  # rounded to one decimal
+    means = table.groupby("method", sort=False)[["accuracy", "paper"]].mean()
+    shown = re.findall(r"[\d.]+", re.search(r"^\| \*\*mean.*", page, re.MULTILINE)[0])
+    assert_allclose(np.array(shown, dtype=float), means.to_numpy().ravel(), atol=0.0051)
+    targets = re.findall(r"([\d.]+), \W*(met|missed)", page)
+    for (target, verdict), mean in zip(targets, means.accuracy.drop(METHODS[2]), strict=True):
+        assert (mean >= float(target)) == (verdict == "met")

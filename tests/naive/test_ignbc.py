@@ -133,3 +133,44 @@ def test_other_steps_still_tell_penguins_apart(options):
 def test_a_family_can_be_given():
     model = IGNBC(Normal(0, 1)).fit([[-3], [0], [3], [0]] * 10, [1, 0] * 20)
     assert model.steps([[2]])["scores"].to_dict("list") == {"μ": [2], "σ": [3]}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"missing": SimpleImputer()},
+        {"scores": PCA(3, whiten=True)},
+        {"selector": SelectKBest(k=2)},
+        {"discretizer": KBinsDiscretizer(encode="ordinal", strategy="uniform")},
+        {"discretizer": None, "classifier": LogisticRegression()},
+    ],
+    ids=str,
+)
+def test_a_step_that_takes_only_numbers_copes_with_categories_and_gaps(options):
+    held = X.index % 3 == 1  # each side gets both sexes, and one of the birds with no measurements
+    model = IGNBC(**options).fit(X[~held], Y[~held])
+    assert model.score(X[held], Y[held]) > 0.85
+    assert any("island" in name for name in model.selected_)
+
+
+def test_gaps_are_filled_with_the_training_means():
+    model = IGNBC(scores=PCA(2)).fit(NUMBERS[:200], Y[:200])
+    scores = model.steps(NUMBERS[200:].loc[NUMBERS.isna().all(axis=1)])["scores"]
+    assert_allclose(scores, [[0, 0]], atol=1e-9)  # PCA puts the training mean at its origin
+
+
+@pytest.mark.parametrize("rows", [X, X.to_numpy()], ids=["frame", "array"])
+def test_fitted_steps_work_alone(rows):
+    model = IGNBC("literal").fit(rows, Y)
+    frames = model.steps(rows)
+    assert model.scores_.transform(rows).shape == frames["scores"].shape
+    assert model.scores_.readable(X.to_numpy()).equals(frames["scores"])
+    bins = model.discretizer_.readable(frames["selector"])
+    assert_allclose(model.classifier_.predict_proba(bins), model.predict_proba(rows))
+    with pytest.raises(ValueError, match="readable"):  # or every code would count as unseen
+        model.classifier_.predict(model.discretizer_.transform(frames["selector"]))
+
+
+def test_tree_is_a_truth_value():
+    with pytest.raises(ValueError, match="True or False"):
+        IGNBC(tree="no").fit(X, Y)

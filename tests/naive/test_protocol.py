@@ -140,3 +140,26 @@ def test_bad_input_is_named(model, x, y, message):
 def test_text_in_a_numeric_column_is_named():
     with pytest.raises(ValueError, match="'x0' held numbers in training"):
         NaiveBayes().fit([[1], [2]], [0, 1]).predict([["tall"]])
+
+
+@pytest.mark.parametrize("model", [NaiveBayes(), TAN(), IGNBC()], ids=str)
+def test_labels_come_back_as_they_were_given(model):
+    X = [[1], [2]] * 10
+    for y in [1, "a"] * 10, pd.array([True, False] * 10), pd.array([7, 3] * 10):
+        guesses = clone(model).fit(X, y).predict(X).tolist()
+        assert list(map(repr, guesses)) == list(map(repr, pd.Series(y).tolist()))
+    with pytest.raises(ValueError, match="class is missing"):
+        clone(model).fit(X, ["a", np.nan] * 10)
+
+
+@pytest.mark.parametrize("known", [[[True], [False]], [["TRUE"], ["FALSE"]]])
+@pytest.mark.parametrize("new", [[[True], [False]], [[1], [0]]])
+def test_truth_values_match_however_they_are_written(known, new):
+    model = NaiveBayes().fit(known * 10, ["yes", "no"] * 10)
+    assert_allclose(model.predict_proba(new), np.array([[1, 11], [11, 1]]) / 12)
+
+
+def test_numbered_columns_must_keep_their_order():
+    X = pd.DataFrame({400: [1, 2] * 10, 500: [1, 1] * 10})
+    with pytest.raises(ValueError, match="another order"):
+        NaiveBayes().fit(X, [0, 1] * 10).predict(X[[500, 400]])
