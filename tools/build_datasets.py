@@ -41,7 +41,7 @@ def from_weka(name: str) -> pd.DataFrame:
     table = pd.DataFrame(arff.loadarff(io.StringIO(text))[0])
     for column in table.select_dtypes(exclude="number"):
         table[column] = table[column].str.decode("ascii").replace("?", np.nan)
-    return table
+    return table.rename(columns=lambda name: name.strip("'"))  # and those of a one-letter name
 
 
 def from_orange(wheels: Path, name: str) -> pd.DataFrame:

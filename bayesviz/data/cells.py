@@ -108,6 +108,11 @@ def _read_bytes(source: Source) -> bytes:
     if isinstance(source, str | os.PathLike):
         with Path(source).expanduser().open("rb") as file:
             return _read_bytes(file)
+    if not hasattr(source, "read"):
+        raise ValueError(
+            f"Give a file's path or an open binary file, not a {type(source).__name__}. "
+            "Wrap bytes in io.BytesIO. A DataFrame needs no reading: y = X.pop(target)."
+        )
     if source.seekable():
         _check_size(size=source.seek(0, os.SEEK_END))
         source.seek(0)  # so that an upload can be read again, with another target

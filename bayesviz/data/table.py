@@ -17,7 +17,7 @@ def read_table(
     path: Source,
     target: str | None = None,
     *,
-    categorical: Iterable[str] = (),
+    categorical: Iterable[str] | None = (),
     decimal: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
@@ -46,7 +46,7 @@ def read_table(
     _check_shape(grid, target)
     label = len(grid.names) - 1 if target is None else _find_column(grid, target)
     names = [categorical] if isinstance(categorical, str) else categorical
-    as_written = {_find_column(grid, name) for name in names}
+    as_written = {_find_column(grid, name) for name in (() if names is None else names)}
 
     notes: list[str] = []
     features = [j for j in _named_columns(grid, notes) if j != label]

@@ -60,3 +60,10 @@ def test_waveform_has_the_moments_of_breimans_definition(label, peaks):
 def test_an_unknown_name_lists_the_known_ones():
     with pytest.raises(ValueError, match=r"'irs'.*anneal, glass, iris.*penguins"):
         load_dataset("irs")
+
+
+@pytest.mark.parametrize("name", DATASETS)
+def test_no_name_keeps_the_quotes_or_spaces_of_its_source(name):
+    X, y = load_dataset(name)
+    categories = [value for column in X.select_dtypes("category") for value in X[column].dropna()]
+    assert [text for text in {*X, y.name, *y, *categories} if text != text.strip("'\" ")] == []

@@ -224,3 +224,25 @@ def test_export_details_as_wide_as_the_table():
 def test_a_stray_word_far_down_a_long_file():
     with pytest.raises(ValueError, match="Row 60002 has 'oops'"):
         read("x,y\n" + "1.5,a\n2.5,b\n" * 30_000 + "oops,a\n")
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+def test_spaces_may_follow_a_quoted_cell(separator):
+    text = '"size" ,"note"  ,"kind" \r\n"1" , "a"" ,b" ,"p" \n2,"c",p\n3,5" ,q\n4,"c" ,"q" '
+    X, y = read_table(io.BytesIO(text.replace(",", separator).encode()))
+    notes = [f'a" {separator.strip()}b', "c", '5"', "c"]
+    assert X.to_dict("list") == {"size": [1, 2, 3, 4], "note": notes}
+    assert y.tolist() == ["p", "p", "q", "q"]
+    with pytest.raises(ValueError, match="Row 6 has a quotation mark"):
+        read_table(io.BytesIO((text + '\n5,"a" "b",q').replace(",", separator).encode()))
+
+
+@pytest.mark.parametrize("source", [CLEAN.encode(), X_CLEAN, None], ids=["bytes", "frame", "none"])
+def test_what_is_not_a_file_is_named(source):
+    with pytest.raises(ValueError, match=f"not a {type(source).__name__}"):
+        read_table(source)
+
+
+def test_a_stray_quote_in_the_header_is_named():
+    with pytest.raises(ValueError, match="Row 1 has a quotation mark"):
+        read_table(io.BytesIO(b'a,"b"x,c\n1,2,p\n3,4,q\n'))
