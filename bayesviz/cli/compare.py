@@ -54,8 +54,12 @@ def _run(arguments: argparse.Namespace) -> None:
     print(
         "\nAccuracy in per cent ± its standard deviation between folds, "
         f"from {arguments.repeats} × {arguments.folds} folds with seed {arguments.seed}.\n"
-        "The paper's figure is in brackets. The last two methods are our extension of the paper."
+        + "The paper's figure is in brackets. " * bool(table.paper.notna().any())
+        + "The last two methods are our extension of the paper."
     )
+    for name, (X, y) in datasets.items():
+        if name not in paper_table().index:  # the last column may not be the one that was meant
+            print(f"{name}: {len(X):,} rows, with {y.nunique()} classes in column {y.name!r}.")
     if arguments.output:
         table = table.assign(dataset=table.dataset.map(_inert), **settings)
         # The byte-order mark tells Excel that the names are UTF-8.
@@ -91,9 +95,12 @@ def _load(source: str, arguments: argparse.Namespace) -> tuple[str, tuple]:
     if Path(source).is_file():
         with warnings.catch_warnings(record=True) as notes:
             warnings.simplefilter("always")
-            data = read_table(source, **options)
+            try:
+                data = read_table(source, **options)
+            except ValueError as error:
+                raise ValueError(f"{source}: {_with_flags(error)}") from None
         for note in notes:
-            print(f"bayesviz: {source}: {note.message}", file=sys.stderr)
+            print(f"bayesviz: {source}: {_with_flags(note.message)}", file=sys.stderr)
         # A file that is merely called "iris" must not be given the paper's figures.
         return f"./{source}" if name in DATASETS else source, data
     if name not in DATASETS:
@@ -101,6 +108,14 @@ def _load(source: str, arguments: argparse.Namespace) -> tuple[str, tuple]:
     if options and not any(Path(other).is_file() for other in arguments.sources):
         raise ValueError(f"--{next(iter(options))} is for files, and {name} is a bundled set.")
     return name, load_dataset(name)
+
+
+def _with_flags(message: object) -> str:
+    """The reader's advice, with this command's flags in place of Python's keywords."""
+    quoted = r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
+    text = re.sub(rf"\bcategorical=\[{quoted}\]", r"--categorical \1", str(message))
+    text = re.sub(rf"\b(decimal|encoding|sheet)={quoted}", r"--\1 \2", text)
+    return text.replace("as the target", "with --target")
 
 
 def _layout(table: Any) -> str:

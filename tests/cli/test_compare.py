@@ -76,3 +76,30 @@ def test_bad_input_gets_one_line_and_loses_nothing(arguments, message, capsys):
     assert message in error
     assert error.count("\n") == 1
     assert Path("pets.csv").read_text() == PETS
+
+
+@pytest.mark.parametrize(
+    ("content", "advice"),
+    [
+        (("重,kind\n" + "4,猫\n30,狗\n" * 10).encode("gbk"), ["--encoding", "gbk"]),
+        (b"mass;kind\n" + b"4,125;cat\n30,250;dog\n" * 10, ["--decimal", ","]),
+        (b"doors,kind\n" + b"2,car\n2,car\nmore,bus\n" * 10, ["--categorical", "doors"]),
+    ],
+)
+def test_the_advice_names_a_flag_that_works(content, advice, capsys):
+    Path("mine.csv").write_bytes(content)
+    assert run("mine.csv") == 2
+    error = capsys.readouterr().err
+    assert error.startswith("bayesviz: mine.csv: ")
+    assert f"{advice[0]} {advice[1]!r}" in error
+    assert run("mine.csv", *advice, "-o", "out.csv") == 0
+    assert pd.read_csv("out.csv").accuracy.tolist() == [100] * 5
+    assert "brackets" not in capsys.readouterr().out
+
+
+def test_rows_are_not_left_out_in_silence(capsys):
+    Path("pets.csv").write_text(PETS + ",7\n")
+    assert run("pets.csv", "--target", "kind") == 0
+    output = capsys.readouterr()
+    assert "pets.csv: Left out 1 of 21 rows" in output.err
+    assert "pets.csv: 20 rows, with 2 classes in column 'kind'." in output.out
