@@ -1,5 +1,6 @@
 """Whether an answer is equivalent to the expected one. Exercises and homework share these."""
 
+import re
 from fractions import Fraction
 from typing import Any
 
@@ -99,7 +100,9 @@ def same_choice(answer: Any, expected: Any) -> bool:
     """
     several = list | tuple | set | frozenset | np.ndarray
     if isinstance(expected, several) and isinstance(answer, str):
-        answer = answer.replace(" and ", ",").split(",")
+        letters = all(len(_plain(item)) == 1 for item in expected)  # then a space parts them too
+        parts = re.split(r"(?i)[,;，；、&]|\band\b" + r"|\s" * letters, answer)
+        answer = [part for part in parts if _plain(part)]
     got, want = (
         {_plain(item) for item in (choice if isinstance(choice, several) else [choice])}
         for choice in (answer, expected)
@@ -109,7 +112,7 @@ def same_choice(answer: Any, expected: Any) -> bool:
 
 def _plain(choice: Any) -> str:
     words = str(choice).casefold().replace("_", " ").strip(" \n()[]'\"").rstrip(".!").split()
-    if len(words) > 1 and words[0] in ("a", "an", "the"):
+    if len(words) > 1 and words[0] in ("a", "an", "the") and len(words[1]) > 1:  # "a b" isn't b
         words = words[1:]
     text = " ".join(words).removesuffix(".0")
     return {"yes": "true", "no": "false"}.get(text, text)

@@ -5,7 +5,7 @@ import sympy as sp
 
 from bayesviz.course import checks, exercises
 from bayesviz.course.checks import check
-from bayesviz.course.compare import same_expression, same_numbers
+from bayesviz.course.compare import same_choice, same_expression, same_numbers
 from bayesviz.symbolic import covariance, derive, ln, scalar, sqrt, vector
 
 LESSON = """
@@ -116,3 +116,13 @@ def test_symbols_match_by_name_across_notations():
     assert same_expression(sp.log(sp.Symbol("a")) - sp.log(sp.Symbol("b")), ln(a / b))
     assert same_expression(0, ln(a / b), given={a: b})
     assert not same_expression(0, ln(a / b))
+
+
+@pytest.mark.parametrize("answer", ["a b", "A; b", "b, and a.", "a，b", "(a) & (b)", "a, b,"])
+def test_several_choices_may_be_listed_in_any_usual_way(answer):
+    assert same_choice(answer, ["a", "b"])
+    assert not any(same_choice(answer, other) for other in ("b", ["b"], ["a", "b", "c"]))
+
+
+def test_a_choice_of_several_words_stays_whole():
+    assert same_choice("a circle; and parallel lines", ["parallel lines", "circle"])
