@@ -92,7 +92,7 @@ def _grade(arguments: argparse.Namespace) -> int:
     print(f"Grades:   {root / 'grades' / name}.csv")
     print(f"Summary:  {root / 'grades' / name}-summary.html")
     print(f"Feedback: {root / 'feedback' / '<student>' / name}.html")
-    if statuses["needs marking"]:
+    if any("needs marking" in " ".join([row.status, *row.notes]) for row in report.rows):
         print(f"Mark the written answers in {root / 'marks' / name}.csv, then run this again.")
     return int(any(note.startswith(GRADER_ERROR) for row in report.rows for note in row.notes))
 

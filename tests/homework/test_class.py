@@ -168,9 +168,10 @@ def test_work_that_keeps_crashing_has_no_score(classroom):
     notebook = room.notebook("ada").solve()
     for _ in range(4):
         notebook.add("numbers", "import os\nos._exit(1)")
-    room.hand_in("ada/tiny.ipynb", notebook)
+    room.hand_in("ada/tiny.ipynb", notebook.set("q3-written", "Because."))
     assert room.grade() == 0
     row = room.table()["ada"]
+    assert "q3 needs marking" in row["notes"]
     assert (row["status"], row["score"], row["q1"]) == ("crashed", "", "")
 
 

@@ -294,7 +294,7 @@ def test_the_summary_counts_what_went_wrong(classroom):
     room.grade()
     page = (room.course / "grades/tiny-summary.html").read_text(encoding="utf-8")
     words = " ".join(re.sub("<[^>]*>|&emsp;", " ", page).split())
-    assert "1. Multiply 0.5 / 2 4 scored the product 1 2 1" in words
+    assert "1. Multiply 0.5 / 2 over 4 scored the product 1 2 1" in words
 
 
 def test_a_course_folder_of_format_1_can_still_be_graded(tmp_path):

@@ -185,3 +185,11 @@ def test_the_master_in_the_manual_works(tmp_path):
     example = manual.split("````markdown\n")[1].split("````")[0]
     (tmp_path / "quiz.md").write_text(example, encoding="utf-8")
     assert main(["homework", "check", str(tmp_path / "quiz.md"), "--ids", "20"]) == 0
+
+
+def test_an_unsolvable_draw_is_never_released(classroom, monkeypatch):
+    room = classroom(["ada"])
+    draws = iter(["a = 1000\nb = 0.5", "a = 1000\nb = 3"])
+    monkeypatch.setattr(Master, "draw", lambda self, seed: next(draws))
+    assert room.release(["bob"]) == 0
+    assert room.notebook("bob").numbers == {"a": 1000, "b": 3}

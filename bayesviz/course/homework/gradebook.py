@@ -74,6 +74,8 @@ def _row(
             score = 0
         elif not question.parts and row.status == "graded":
             row.status = "needs marking"
+        elif not question.parts and answer and row.status != "needs marking":
+            row.notes.append(f"{question.id} needs marking.")
         row.scores[question.id] = score
     # Work that broke before any test ran has no total, even if its written answer is empty.
     if master.parts and not result.get("scores") and not marks:

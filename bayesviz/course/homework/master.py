@@ -258,8 +258,9 @@ def _clear(cells: list[Cell]) -> NotebookNode:
             node.source = re.sub(r"\n+\.\.\.$", "", node.source, flags=re.M)
             node.source = re.sub(r"^(def .*:\n +)\.\.\.$", r"\1return ...", node.source, flags=re.M)
         node.source = node.source.strip("\n")
-        if cell.role == "check" and not node.source.strip():
-            node.source = "# This question has hidden tests only."
+        if cell.role == "check":
+            node.source = node.source.strip() or "# This question has hidden tests only."
+            node.metadata["jupyter"] = {"source_hidden": True}  # a hint should wait for an attempt
         # nbgrader hands out whatever stands between markers that it doesn't recognise.
         if stray := re.search(r"#\s*(BEGIN|END)\W+(SOLUTION|HIDDEN|MARK).*", node.source, re.I):
             raise ValueError(f"the marker {stray[0]!r} in {cell.id} is misspelt.")

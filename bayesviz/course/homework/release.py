@@ -1,5 +1,6 @@
 """Write each student's notebook, and keep all that grading it will need."""
 
+import contextlib
 from pathlib import Path
 
 import nbformat
@@ -23,8 +24,8 @@ def release(assignment: str, roster: dict[str, str], root: Path, replace: bool =
 
     fresh = [student for student in students if replace or "numbers" not in students[student]]
     for student in tqdm(fresh, desc="Solving each variant", unit="student", disable=None):
-        students[student]["numbers"] = master.draw(course.seed(master.name, student))
-        verify(master, students[student]["numbers"], blank_too=student == fresh[0])
+        seed = course.seed(master.name, student)
+        students[student]["numbers"] = _solvable(master, seed, blank_too=student == fresh[0])
 
     write(course.master(master.name), master.text)
     write_json(record, students)
@@ -49,6 +50,16 @@ def released_master(course: Course, name: str) -> Master:
 def practice_copy(master: Master) -> str:
     """The notebook that anyone may try, with numbers that need no secret."""
     return _text(master, master.draw(f"practice/{master.name}"), None)
+
+
+def _solvable(master: Master, seed: str, blank_too: bool) -> str:
+    """One unlucky draw must not hold up a class. Three in a row mean that the master is wrong."""
+    for draw in (seed, f"{seed}/2"):
+        with contextlib.suppress(ValueError):
+            verify(master, numbers := master.draw(draw), blank_too)
+            return numbers
+    verify(master, numbers := master.draw(f"{seed}/3"), blank_too)
+    return numbers
 
 
 def _text(master: Master, numbers: str, student: str | None) -> str:

@@ -213,6 +213,7 @@ def _environment(work: Path) -> dict[str, str]:
         **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
         # A leftover `%pip install` must not change what the next student runs on.
         **dict.fromkeys(("PIP_NO_INDEX", "PIP_DRY_RUN"), "1"),
+        "IPYTHONDIR": str(work.parent / "ipython"),
         "PYTHONUSERBASE": site.getuserbase(),
         "PYTHONHASHSEED": "0",
         "MPLBACKEND": "agg",
