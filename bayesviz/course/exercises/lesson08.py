@@ -13,6 +13,7 @@ EXERCISES = {
             ([40, 148], "The last probability of each distribution is fixed by the others."),
             ([30, 120], "The root has no parent, so it needs only one distribution."),
             ([30, 108], "The root needs a distribution too."),
+            ([111, 30], "Give naive Bayes's count first."),
         ],
     ),
     "8.2": Function(
@@ -37,6 +38,7 @@ EXERCISES = {
         mistakes=[
             (0.75, "That is the true posterior, but naive Bayes takes the copies as new evidence."),
             (27 / 28, "With the original, there are four columns."),
+            (81, "Those are the odds. Turn them into a probability."),
             (0.75**4, "Do the same for ω₂, and make the two add up to 1."),
         ],
     ),
@@ -46,6 +48,7 @@ EXERCISES = {
         mistakes=[
             (1.35, "The three heaviest links form a cycle, and leave x₄ out."),
             (1.0, "That links everything to x₁. Any feature in the tree can be a parent."),
+            (0.35, "That is the lightest tree, and TAN wants the heaviest."),
             (1.7, "That is every link. A tree on four features has three."),
         ],
     ),
