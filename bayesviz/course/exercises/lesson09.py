@@ -10,6 +10,7 @@ from . import Choice, Formula, Numbers, Satisfies
 
 rate, y = sp.symbols("lambda y", positive=True)
 SIGMA = np.array([[5, 4], [4, 5]])
+PRECISION = np.linalg.inv(SIGMA)
 
 
 def _whitens(answer: Any, covariance: np.ndarray) -> bool:
@@ -60,7 +61,11 @@ EXERCISES = {
     "9.5": Satisfies(
         (lambda W: np.shape(W) == (2, 2), "Expected a 2 × 2 matrix."),
         (lambda W: not _whitens(W, SIGMA), "That whitens x, but U has a different covariance."),
-        (lambda W: _whitens(W, np.linalg.inv(SIGMA)), "The covariance of WU is not the identity."),
+        (
+            lambda W: _whitens(W, PRECISION) or not _whitens(as_numbers(W).T, PRECISION),
+            "The transpose of that matrix would work.",
+        ),
+        (lambda W: _whitens(W, PRECISION), "The covariance of WU is not the identity."),
         hint="U has covariance F = Σ⁻¹, so WU has covariance WΣ⁻¹Wᵀ. Try a square root of Σ.",
     ),
 }

@@ -166,6 +166,7 @@ def naive_on_features(truth: GaussianBayes, matrix: ArrayLike) -> Row:
     mapped = mapped.transformed(np.diag(mapped.covariances[0].diagonal() ** -0.5))
     before = draw(
         truth,
+        radii=[2],
         xlim=(-4, 4),
         ylim=(-3, 3),
         title="Original features",
@@ -184,8 +185,8 @@ def naive_on_features(truth: GaussianBayes, matrix: ArrayLike) -> Row:
         alt="The same classes in the new features, and the shapes that naive Bayes assumes",
     )
     for look, (mean, covariance) in enumerate(zip(mapped.means, mapped.covariances, strict=True)):
-        after.ellipse(mean, covariance, 2, color=look, label=str(truth.labels[look]))
+        after.ellipse(mean, covariance, 2, color=look)
         upright = np.diag(covariance.diagonal())
-        after.ellipse(mean, upright, 2, color="accent", dash=True, width=1.25, label="assumed")
+        after.ellipse(mean, upright, 2, color="accent", dash=True, width=1.25, label="naive Bayes")
     (first, both), (_, second) = mapped.covariances[0]
     return before | after.note(f"Correlation within a class: {both / np.sqrt(first * second):z.2f}")
