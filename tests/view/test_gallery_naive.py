@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import bayesviz as bv
-from bayesviz.view.gallery.accuracy import ranking_picture, table_picture
+from bayesviz.view.gallery.accuracy import correlation_picture, ranking_picture, table_picture
 from bayesviz.view.gallery.networks import cut_picture, gains_and_prices, tree_picture
 
 
@@ -59,3 +59,10 @@ def test_gaps_are_matched_by_name_and_judged_against_their_own_margin():
     both, apart = table_picture(ours, paper, pd.Series({"a": 6, "b": 1, "c": 4}))
     assert both.notes == ["Mean: ours 80.0%, the paper's 83.7%"]
     assert [note.rpartition(": ")[2] for note in apart.notes] == ["a", "b"]
+
+
+def test_the_markers_stand_on_the_error_curves_at_the_chosen_correlation():
+    errors = pd.DataFrame({"a": [0.2, 0.1], "b": [0.15, 0.05], "c": [0.1, 0.02]}, index=[0, 0.5])
+    _, curves = correlation_picture([[0, 1], [1, 0]], ["x", "y"], errors, 0.5)
+    places = np.concatenate([mark.parts[0] for mark in marks(curves, "points")])
+    assert places == pytest.approx(np.array([[0.5, 10], [0.5, 5], [0.5, 2]]))

@@ -21,6 +21,7 @@ EXERCISES = {
         hint="Put x, μ and σ into the two results of step 3.",
         mistakes=[
             ([2, 3], "Those are z and z² − 1. Each score is also divided by σ."),
+            ([0.3, 0.2], "Give the score in μ first."),
             ([0.2, 0.4], "The density's factor 1/σ adds −1/σ to the score in σ."),
             ([0.2, 0.015], "That second score is in the variance σ², not in σ."),
         ],
@@ -50,6 +51,8 @@ EXERCISES = {
         mistakes=[
             (["d", "e"], "MDL uses the classes to place its cuts."),
             (["b", "d"], "A gap filled with its own class's mean gives that class away."),
+            (["b", "e"], "Information about the class is measured from the classes."),
+            (["a", "b", "d", "e"], "A change of units doesn't look at the classes."),
             (["b", "c", "d", "e"], "The inner validation sees only training rows."),
         ],
     ),

@@ -4,9 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from ..marks import Limits
 from ..scene import Row, Scene
+from ..style import Color
 
 
 def _named_rows(names: list[str], xlim: Limits, xlabel: str, alt: str, title: str = "") -> Scene:
@@ -29,6 +31,43 @@ def _named_rows(names: list[str], xlim: Limits, xlabel: str, alt: str, title: st
     return scene
 
 
+def correlation_picture(
+    scores: ArrayLike, classes: ArrayLike, errors: pd.DataFrame, rho: float
+) -> Row:
+    """Two scores of each row at one ρ, beside three rules' errors. `errors` has a row for each ρ.
+
+    >>> errors = pd.DataFrame({"a": [0.2], "b": [0.15], "best": [0.1]}, index=[0.5])
+    >>> correlation_picture([[0, 1], [1, 0]], ["ω₁", "ω₂"], errors, 0.5)[1].notes
+    ['Error: a 20.0%, b 15.0%, best 10.0%']
+    """
+    scores, classes = np.asarray(scores), np.asarray(classes)
+    cloud = Scene(
+        (-2, 2),
+        (-3.5, 3.5),
+        xlabel="score in the μ of x₁",
+        ylabel="score in the μ of x₂",
+        title="Literal scores",
+        alt="The literal scores of two classes, as correlated as the features.",
+    )
+    for look, name in enumerate(np.unique(classes)):
+        cloud.points(scores[classes == name], color=look, label=str(name))
+    curves = Scene(
+        (-0.03, 0.93),
+        (0, 25),
+        xlabel="ρ",
+        ylabel="error on new rows (%)",
+        title="Errors",
+        alt="As ρ rises, only the mixture's error follows the Bayes error down.",
+    )
+    colors: list[Color] = ["ink", "accent", "muted"]
+    for name, color in zip(errors, colors, strict=True):
+        percent = 100 * errors[name]
+        curves.curve(errors.index, percent, color=color, label=str(name), dash=color == "muted")
+        curves.points(rho, percent[rho], color=color, size=4, opacity=1)
+    here = ", ".join(f"{name} {error:.1%}" for name, error in errors.loc[rho].items())
+    return cloud | curves.note(f"Error: {here}")
+
+
 def ranking_picture(accuracy: Mapping[str, float], baseline: float, rows: int) -> Scene:
     """Accuracies in per cent on `rows` test rows, ± a standard error, against naive Bayes's.
 
@@ -37,7 +76,7 @@ def ranking_picture(accuracy: Mapping[str, float], baseline: float, rows: int) -
     """
     alt = "Accuracy by family: " + ", ".join(f"{n} {a:.0f}%" for n, a in accuracy.items())
     names = [f"{value:.1f} {name}" for name, value in accuracy.items()]
-    scene = _named_rows(names, (20, 100), "cross-validated accuracy (%)", alt)
+    scene = _named_rows(names, (30, 100), "cross-validated accuracy (%)", alt)
     scene.line((baseline, 0), (0, 1), label="plain naive Bayes")
     for n, value in enumerate(accuracy.values()):
         error = np.sqrt(value * (100 - value) / rows)
