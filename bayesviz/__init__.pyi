@@ -1,3 +1,4 @@
+from . import symbolic as symbolic
 from .course.checks import check as check
 from .data import load_dataset as load_dataset
 from .data import read_table as read_table
