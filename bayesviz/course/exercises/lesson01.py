@@ -51,10 +51,12 @@ EXERCISES = {
     "1.5": Choice(
         ["b", "d"],
         options="abcd",
+        also=["bd", "db", "b d", "d b"],
         hint="For each case, ask whether the pair is jointly normal, and whether Σ is diagonal.",
         mistakes=[
             (["a", "b", "d"], "In (a), each is normal, but they need not be jointly normal."),
             (["b", "c", "d"], "In (c), equal variances say nothing about the correlation."),
+            (["d"], "One is missing. Did section 6 need the variances to be equal?"),
             (["b"], "One is missing. What is UΛUᵀ when Λ is a multiple of I?"),
         ],
     ),

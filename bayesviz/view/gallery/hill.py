@@ -24,7 +24,7 @@ def hill(covariance: ArrayLike, radius: float = 1, turn: float = 30) -> Scene:
     peak = model.density([[0, 0]]).item()
     level = peak * np.exp(-(radius**2) / 2)
     alt = "A wireframe hill over the plane of x₁ and x₂, with a level ring around it"
-    scene = Scene((-6, 6), (-2.8, 6.2), axes=False, alt=alt)
+    scene = Scene((-6, 6), (-2.8, 6.9), axes=False, alt=alt)
 
     wires = _wires()
     scene.curve(_in_sight(model, wires, turn), color=0, width=0.8, label="density")
@@ -65,10 +65,13 @@ def _in_sight(model: GaussianBayes, floor: NDArray, turn: float) -> NDArray:
     height = model.density(np.nan_to_num(floor))[:, 0]
     # s steps towards the viewer, r² has grown by a quadratic in s, and the line of sight has risen.
     pull = np.linalg.solve(model.covariances[0], away)
-    s = np.geomspace(0.05, 2 * REACH, 24)[:, None]
-    ground = height * np.exp(s * (floor @ pull) - s**2 * (away @ pull) / 2)
-    hidden = (ground > height + s * TILT / LIFT).any(axis=0)
-    return _project(floor, np.where(hidden, np.nan, height), turn)
+    s = np.geomspace(0.05, 2 * REACH, 16)[:, None]
+    hidden = np.zeros(len(floor), bool)
+    far = floor @ pull > 0  # only the side that slopes away from the viewer can be hidden
+    ground = height[far] * np.exp(s * (floor[far] @ pull) - s**2 * (away @ pull) / 2)
+    hidden[far] = (ground > height[far] + s * TILT / LIFT).any(axis=0)
+    repeat = hidden & np.append(False, hidden[:-1])  # one NaN is enough to break the path
+    return _project(floor, np.where(hidden, np.nan, height), turn)[~repeat]
 
 
 def _add_axes(scene: Scene, turn: float) -> None:
@@ -78,7 +81,7 @@ def _add_axes(scene: Scene, turn: float) -> None:
         for tick in (-2, 0, 2):
             at = _project([tick, -REACH - 0.6][::order], 0, turn)
             scene.text(at, str(tick).replace("-", "−"), color="muted", size=11)
-    heights = [0, 0.1, 0.2]
+    heights = [0, 0.1, 0.2, 0.3]
     pole = _project([-REACH, REACH], heights, turn)
     scene.curve(pole, color="muted", width=1).points(pole, color="muted", size=1.5)
     for at, height in zip(pole, heights, strict=True):
