@@ -24,6 +24,13 @@ def test_the_shaded_areas_are_the_errors(t):
     assert f"the error is {error(t):.2%}: {least:.2%} unavoidable" in areas.notes[0]
 
 
+@pytest.mark.parametrize(("t", "arrows"), [(-3, "→"), (1, "←→"), (5, "←")])
+def test_no_label_runs_over_an_edge(t, arrows):
+    areas, _ = threshold_error(bv.GaussianBayes([0, 2], 1), t, (-3, 5))
+    text = "".join(mark.text for mark in areas._panel().marks)
+    assert "".join(letter for letter in text if letter in "←→") == arrows
+
+
 def test_other_models_are_refused():
     with pytest.raises(ValueError, match="1-D model of two"):
         threshold_error(bv.GaussianBayes([0, 1, 2], 1), 0, (-3, 5))

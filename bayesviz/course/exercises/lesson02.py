@@ -23,6 +23,7 @@ EXERCISES = {
             (0.99 * healthy / evidence, "That is the probability that they are healthy."),
             (0.01 * ill / (0.99 * healthy), "Those are the odds. Turn them into a probability."),
             (0.01 * ill, "That is the numerator. Divide it by the evidence."),
+            (0.01, "That is the prior. The marker should change it."),
             (ill, "That is the likelihood, not the posterior."),
         ],
     ),
@@ -38,9 +39,11 @@ EXERCISES = {
     "2.3": Choice(
         ["b", "d"],
         options="abcde",
+        also=["bd", "db", "b d", "d b"],
         hint="For each change, ask whether the sign of gᵢ − gⱼ can change.",
         mistakes=[
             (["a", "b", "d"], "Change (a) is a mistake, but it is the same for every class."),
+            (["b", "c", "d"], "Doubling every class's score keeps them in the same order."),
             (["b", "d", "e"], "ln p(x) depends on x, but not on the class."),
             (["b"], "One is missing. Which change upsets the balance of density and prior?"),
             (["d"], "One is missing. The covariances may differ from class to class."),
@@ -56,6 +59,7 @@ EXERCISES = {
             (np.array([-10_000.0, -2.0, -3.0]),),
         ],
         hint="Only differences between discriminants matter. Make the largest 0 before np.exp.",
+        mistakes=[(lambda g: np.exp(g - g.max()), "Now divide, so that they add up to 1.")],
     ),
     "2.5": Numbers(
         [0.3 / 0.7, 1],
@@ -64,6 +68,7 @@ EXERCISES = {
         mistakes=[
             ([(0.3 / 0.7) ** 2, 1], "Those are variances. Give standard deviations."),
             ([0, 1], "A very narrow class has a very high peak, and wins there."),
+            ([0.3 / 0.7, 0.7 / 0.3], "One end is right. A wider class wins far enough out."),
             ([1, 0.7 / 0.3], "A wider class always wins far enough out."),
         ],
     ),

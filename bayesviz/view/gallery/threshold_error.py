@@ -33,8 +33,11 @@ def threshold_error(model: GaussianBayes, t: float, xlim: tuple[float, float]) -
         top, bottom = (np.column_stack([x, height])[side] for height in (joint[:, missed], lower))
         areas.area(np.vstack([top, bottom[::-1]]), color="accent", opacity=0.6, label="avoidable")
     areas.line((t, 0), (0, 1), color="accent")
-    areas.text((t, 0.42), f"← {model.labels[0]}", color=0, align="right", offset=(-6, 0))
-    areas.text((t, 0.42), f"{model.labels[1]} →", color=1, align="left", offset=(6, 0))
+    room = (xlim[1] - xlim[0]) / 8  # nearer to an edge, a label would run over it
+    if t > xlim[0] + room:
+        areas.text((t, 0.42), f"← {model.labels[0]}", color=0, align="right", offset=(-6, 0))
+    if t < xlim[1] - room:
+        areas.text((t, 0.42), f"{model.labels[1]} →", color=1, align="left", offset=(6, 0))
     areas.note(
         f"At t = {t:z.2f} the error is {error:.2%}: ".replace("-", "−")
         + f"{least:.2%} unavoidable and {error - least:z.2%} avoidable"
