@@ -39,6 +39,8 @@ EXERCISES = {
             (1 / (1 + exp(-(sigma**2) * log_odds)), "That is the claim, which needs σ² = 1."),
             (1 / (1 + exp(log_odds)), "That is the posterior of the other class."),
             (log_odds, "That is gᵢ − gⱼ. Now turn it into a posterior."),
+            (1 / (1 + exp(-sigma * log_odds)), "Divide by the variance σ², not by σ."),
+            (1 / (1 + exp(-log_odds / 2)), "The 2 of 2σ² cancels when the squares are expanded."),
         ],
     ),
     "3.3": Numbers(
@@ -58,11 +60,16 @@ EXERCISES = {
             (random.normal(size=(200, 2)), random.normal(size=(4, 2)), 0.5, np.arange(1, 5) / 10),
             (random.normal(size=(200, 5)), random.normal(size=(3, 5)), 3.0, np.arange(1, 4) / 6),
         ],
+        mistakes=[(lambda *given: _classify(*given) + 1, "Count the classes from 0, not from 1.")],
         hint="Score each class by μᵢᵀx/σ² − μᵢᵀμᵢ/(2σ²) + ln P(ωᵢ), then take argmax(axis=1).",
     ),
     "3.5": Numbers(
         1 / (1 + 2 * np.exp(2)),
         hint="The middle class's last point is x = 0. Set its discriminant equal to a rival's.",
-        mistakes=[(1 / (1 + np.exp(2)), "Each outer class has only half of the remaining prior.")],
+        mistakes=[
+            (1 / (1 + np.exp(2)), "Each outer class has only half of the remaining prior."),
+            (np.exp(-2), "That is its prior divided by an outer class's. The three add up to 1."),
+            (np.exp(-2) / 2, "Those are the odds p/(1 − p). Turn them into a probability."),
+        ],
     ),
 }
