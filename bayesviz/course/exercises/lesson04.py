@@ -41,6 +41,7 @@ EXERCISES = {
         [4, 13],
         hint="Invert Σ, then work out (x − μ)ᵀΣ⁻¹(x − μ) for each mean.",
         mistakes=[
+            ([13, 4], "Give r₁² first, for the mean (0, 0)."),
             ([8, 5], "Those are the squared Euclidean distances."),
             ([20, 2], "You multiplied by Σ. The distance uses its inverse."),
             (np.sqrt([4, 13]), "Those are r₁ and r₂. Give their squares."),
@@ -52,6 +53,11 @@ EXERCISES = {
         mistakes=[
             (slope + offset + ln(P_i), "That is the claim, which puts the threshold at −2."),
             (slope - offset, "The prior's term was right. Keep it."),
+            (slope + ln(P_i), "The middle term depends on the class, so it cannot be dropped."),
+            (
+                slope - offset - x.T * Sigma**-1 * x / 2 + ln(P_i),
+                "That decides correctly, but is not linear. Drop the term that has no μᵢ.",
+            ),
         ],
     ),
     "4.3": Satisfies(
