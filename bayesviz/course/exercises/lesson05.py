@@ -27,12 +27,13 @@ EXERCISES = {
             (16 / 3 * np.log(2), "That is the square of the radius."),
             (np.sqrt(8 / 3 * np.log(2)), "That is the threshold in one dimension. Here d = 2."),
             (np.sqrt(64 / 15 * np.log(4)), "The covariance is 4I, so σⱼ is 2, not 4."),
+            (np.sqrt(32 / 3 * np.log(2)), "A factor ½ is missing: the term is ½ ln |Σ|."),
         ],
     ),
     "5.2": Choice(
         "hyperbola",
         options=["ellipse", "parabola", "hyperbola"],
-        mistakes=[("ellipse", "ω₂ is wider along both axes, but is it along (1, −1)?")],
+        mistakes=[("ellipse", "Both features vary more in ω₂, but is it wider along (1, −1)?")],
         hint="Find the eigenvalues of Σ₁⁻¹Σ₂, and compare each with 1.",
     ),
     "5.3": Formula(
@@ -48,7 +49,14 @@ EXERCISES = {
         (lambda model: isinstance(model, GaussianBayes), "Give a bv.GaussianBayes model."),
         (lambda model: model.means.shape == (2, 2), "Give two classes of two features."),
         (lambda model: model.covariances[:, 0, 1].all(), "One of the covariances is diagonal."),
-        (lambda model: model.boundary().kind == "parabola", "The boundary is not a parabola."),
+        (
+            lambda model: model.boundary().kind not in ("parallel lines", "double line"),
+            "Nearly. The means must also differ in the direction of equal width.",
+        ),
+        (
+            lambda model: model.boundary().kind == "parabola",
+            "The boundary is not a parabola. Exactly one eigenvalue of Σ₁⁻¹Σ₂ must be 1.",
+        ),
         hint="Take the gallery's parabola and change coordinates, with model.transformed(matrix).",
     ),
     "5.5": Function(
