@@ -19,6 +19,7 @@ EXERCISES = {
         hint="Write Δ² in terms of d, and solve Φ(−Δ/2) < 0.01. Φ⁻¹ is scipy.stats.norm.ppf.",
         mistakes=[
             (math.floor((_needed / 0.5) ** 2), "That leaves the error just above 1%. Round up."),
+            ((_needed / 0.5) ** 2, "Nearly there: d must be a whole number."),
             (math.ceil(_needed / 0.5), "Distances don't add across features. Their squares do."),
             (math.ceil(_needed**2), "The error is Φ(−Δ/2): the boundary is half-way."),
         ],
@@ -36,6 +37,7 @@ EXERCISES = {
         inputs=[
             (np.array([0.8, 0.2]), _screening),
             (np.array([0.95, 0.05]), _screening),
+            (np.array([0.4, 0.6]), _screening),
             (np.array([0.6, 0.1, 0.3]), _three),
             (np.array([0.1, 0.1, 0.8]), _three),
         ],
@@ -46,6 +48,11 @@ EXERCISES = {
                 "That still sums over the decisions, and not over the true classes.",
             ),
             (lambda posteriors, loss: np.argmax(posteriors), "That ignores the losses."),
+            (lambda posteriors, loss: np.argmin(posteriors @ loss) + 1, "Count from 0."),
+            (
+                lambda posteriors, loss: np.min(posteriors @ loss),
+                "That is the risk, not its index.",
+            ),
         ],
     ),
     "6.4": Formula(
@@ -53,6 +60,7 @@ EXERCISES = {
         hint="Sketch both conditional risks against P(ω₂|x). How high does the lower one get?",
         mistakes=[
             (L_12 / (L_12 + L_21), "That is the posterior at which the risks meet, not the risk."),
+            (L_21 / (L_12 + L_21), "That is P(ω₁|x) where the risks meet. What is the risk there?"),
             ((L_12 + L_21) / 4, "The two risks don't meet at a posterior of ½."),
         ],
     ),
