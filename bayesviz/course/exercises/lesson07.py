@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy.special import ndtr
 
 from bayesviz.course.exercises import Formula, Function, Numbers
-from bayesviz.symbolic import Sum, d, index, size, trace, vector
+from bayesviz.symbolic import Sum, d, index, size, sqrt, trace, vector
 
 N = size("N")
 n = index("n", N)
@@ -49,7 +49,10 @@ EXERCISES = {
     "7.3": Formula(
         trace(Sigma_hat) / d,
         hint="The determinant of σ²I is (σ²)ᵈ. Differentiate with respect to σ².",
-        mistakes=[(trace(Sigma_hat), "The determinant of σ²I is σ² to the power d, not σ².")],
+        mistakes=[
+            (trace(Sigma_hat), "That adds up the variances of all d features."),
+            (sqrt(trace(Sigma_hat) / d), "That is σ. Give σ²."),
+        ],
     ),
     "7.4": Numbers(
         [63, 23],
@@ -68,6 +71,7 @@ EXERCISES = {
         mistakes=[
             (_tails @ [0.9, 0.1], "That is the error if the classes really were nine to one."),
             (ndtr(-1), "That is the Bayes error, which needs the right priors."),
+            (_tails.sum(), "Weight each class's tail by its true prior."),
         ],
     ),
 }
