@@ -15,8 +15,11 @@ from .quadric import Quadric
 from .tails import Form, sides
 
 
-def cost_table(K: int, loss: Any, reject: float | None) -> Array:
+def cost_table(labels: tuple, loss: Any, reject: float | None) -> Array:
     """The cost of each decision (column) in each class (row). A last column is for rejecting."""
+    K = len(labels)
+    if hasattr(loss, "columns") and set(loss.index) == set(loss.columns) == set(labels):
+        loss = loss.loc[list(labels), list(labels)]  # a DataFrame that names the classes
     costs = 1 - np.eye(K) if loss is None else inputs.as_numbers(loss, "loss")
     if costs.shape != (K, K):
         raise ValueError(
@@ -144,5 +147,5 @@ def quick_error(model: Classifier) -> float:
     """
     if model.dimension == 2 and np.count_nonzero(model.priors) > 2:
         return slices.rough_error(model)
-    costs = cost_table(model.n_classes, None, None)
+    costs = cost_table(model.labels, None, None)
     return expected_cost(model, model, costs, costs)

@@ -159,7 +159,7 @@ class GaussianBayes(Classifier):
         >>> GaussianBayes([0, 2], 1).decide([0, 1, 2], reject=0.2)
         array([ 0, -1,  1])
         """
-        return error.decide(self, self._points(X), error.cost_table(self.n_classes, loss, reject))
+        return error.decide(self, self._points(X), error.cost_table(self.labels, loss, reject))
 
     def risk(self, loss: ArrayLike | None = None, reject: float | None = None) -> float:
         """The expected cost of `decide`: exact for two classes, and marked if it is an estimate.
@@ -167,7 +167,7 @@ class GaussianBayes(Classifier):
         >>> round(GaussianBayes([0, 2], 1).risk(loss=[[0, 1], [5, 0]]), 4)
         0.3002
         """
-        costs = error.cost_table(self.n_classes, loss, reject)
+        costs = error.cost_table(self.labels, loss, reject)
         return error.expected_cost(self, self, costs, costs)
 
     def decision_probabilities(
@@ -181,7 +181,7 @@ class GaussianBayes(Classifier):
         array([[0.621, 0.045, 0.334],
                [0.045, 0.621, 0.334]])
         """
-        runs = error.probabilities(self, self, error.cost_table(self.n_classes, loss, reject))
+        runs = error.probabilities(self, self, error.cost_table(self.labels, loss, reject))
         return sampling.summarise(np.pad(runs, [(0, 0), (0, 0), (0, int(reject is None))]))
 
     def chernoff_bound(self, s: float | None = None) -> float:

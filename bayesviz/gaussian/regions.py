@@ -11,6 +11,7 @@ import shapely
 from numpy.typing import ArrayLike, NDArray
 
 from .conics import NOWHERE, SQUARE, split_square
+from .error import cost_table
 from .model import GaussianBayes
 from .quadric import Quadric
 
@@ -47,7 +48,8 @@ def decision_regions(
     if loss is None and reject is None:
         shapes, borders = _most_probable(model, centre, half_size)
     else:
-        shapes, borders = _least_risky(model, centre, half_size, _costs(model, loss, reject))
+        costs = cost_table(model.labels, loss, reject)
+        shapes, borders = _least_risky(model, centre, half_size, costs)
     in_data = {pair: [centre + half_size * z for z in lines] for pair, lines in borders.items()}
     return Regions(shapes, in_data, centre, half_size)
 
@@ -100,12 +102,10 @@ def _most_probable(model: GaussianBayes, centre: NDArray, half_size: NDArray) ->
 
 
 def _least_risky(
-    model: GaussianBayes, centre: NDArray, half_size: NDArray, costs: dict[int, NDArray]
+    model: GaussianBayes, centre: NDArray, half_size: NDArray, table: NDArray
 ) -> tuple[dict, dict]:
     """Regions of least conditional risk: conics for two classes, contours for more."""
-    table = np.zeros((model.n_classes, model.n_classes + 1))
-    for decision, column in costs.items():
-        table[:, decision] = column
+    costs = dict(zip([*range(model.n_classes), REJECT], table.T, strict=False))
 
     def minus_risk(z: NDArray) -> NDArray:
         return -model.posterior(centre + half_size * z) @ table
@@ -153,16 +153,6 @@ def _contoured(
         )  # first wins ties
         taken |= shapes[decision]
     return shapes
-
-
-def _costs(
-    model: GaussianBayes, loss: ArrayLike | None, reject: float | None
-) -> dict[int, NDArray]:
-    """What each decision costs under each class."""
-    model.decide(model.means, loss, reject)  # refuses a bad loss or reject
-    table = 1 - np.eye(model.n_classes) if loss is None else np.asarray(loss, dtype=float)
-    costs = dict(enumerate(table.T))
-    return costs if reject is None else costs | {REJECT: np.full(model.n_classes, reject)}
 
 
 def _in_square(

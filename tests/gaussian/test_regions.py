@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import shapely
 from hypothesis import given
@@ -161,3 +162,9 @@ def test_intervals():
     edges, decisions = decision_intervals(GaussianBayes([-1, 1], 1), (-5, 5), reject=0.2)
     assert edges == pytest.approx([-5, -np.log(2), np.log(2), 5])
     assert decisions.tolist() == [0, REJECT, 1]
+
+
+def test_a_loss_table_that_names_the_classes_is_read_by_name():
+    model = GaussianBayes([-1, 1], 1, labels=["a", "b"])
+    loss = pd.DataFrame({"b": [0, 1], "a": [np.e**2, 0]}, index=["b", "a"])
+    assert decision_intervals(model, (-5, 5), loss)[0] == pytest.approx([-5, -1, 5])
