@@ -10,7 +10,8 @@ SUM, NEGATIVE, PRODUCT, FRACTION, POWER, ATOM = range(6)
 
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi "
-    "psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega ell"
+    "psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega ell "
+    "iota upsilon varepsilon vartheta varphi"
 )
 _LETTER = re.compile(rf"(?<![A-Za-z\\])({_GREEK.replace(' ', '|')})(?![A-Za-z])")
 _RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿᵀˢᵈ", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙ"

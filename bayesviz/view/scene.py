@@ -69,8 +69,8 @@ class Scene:
         >>> scene = Scene().curve([0, 1], [0, 1], dash=True)
         """
         points = _points(x, y)
-        gaps = np.flatnonzero(~np.isfinite(points).all(axis=1))
-        runs = [_finite(run) for run in np.split(points, gaps)]
+        changes = np.diff(np.isfinite(points).all(axis=1), prepend=False, append=False)
+        runs = [points[start:stop] for start, stop in np.flatnonzero(changes).reshape(-1, 2)]
         return self._add(Mark("curve", runs, color, label, size=width, dash=dash))
 
     def area(

@@ -70,7 +70,7 @@ class Numbers(Exercise):
         try:
             got = as_numbers(answer).squeeze()
         except (TypeError, ValueError, ArithmeticError):
-            return f"Expected {_amount(want)}, but this {type(answer).__name__} isn't numeric."
+            return f"Expected {_amount(want)}, but this answer isn't numeric."
         if got.shape != want.shape:
             return f"Expected {_amount(want)}, but got {_amount(got)}."
         if matches(-got):
