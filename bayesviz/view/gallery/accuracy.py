@@ -93,6 +93,7 @@ def table_picture(ours: pd.Series, paper: pd.Series, margin: pd.Series) -> Row:
     >>> table_picture(ours, paper, margin)[1].notes
     ['Below the paper by more than the bar: glass', 'Above it by more than the bar: none']
     """
+    paper, margin = paper.reindex_like(ours), margin.reindex_like(ours)
     names, gaps = list(ours.index), ours - paper
     both = _named_rows(
         names, (60, 100), "accuracy (%)", "Our accuracy and the paper's on each data set.", "Both"
@@ -101,14 +102,15 @@ def table_picture(ours: pd.Series, paper: pd.Series, margin: pd.Series) -> Row:
         names, (-30, 20), "percentage points", "Ours minus the paper's.", "Ours minus the paper's"
     )
     apart.line((0, 0), (0, 1))
-    for n, name in enumerate(names):
-        look = {"size": 5, "marker": "diamond", "hollow": True, "opacity": 1}
-        both.points(paper[name], -n, label="the paper", **look)  # type: ignore[arg-type]
-        both.points(ours[name], -n, color="accent", size=4, opacity=1, label="ours")
-        apart.curve(gaps[name] + margin[name] * np.array([-1, 1]), [-n, -n], color="accent")
-        apart.points(gaps[name], -n, color="accent", size=4, opacity=1)
-    both.note(f"Mean: ours {ours.mean():.1f}%, the paper's {paper[names].mean():.1f}%")
+    heights = -np.arange(len(names))
+    look = {"size": 5, "marker": "diamond", "hollow": True, "opacity": 1}
+    both.points(paper, heights, label="the paper", **look)  # type: ignore[arg-type]
+    both.points(ours, heights, color="accent", size=4, opacity=1, label="ours")
+    for height, gap, half in zip(heights, gaps, margin, strict=True):
+        apart.curve([gap - half, gap + half], [height, height], color="accent")
+    apart.points(gaps, heights, color="accent", size=4, opacity=1)
+    both.note(f"Mean: ours {ours.mean():.1f}%, the paper's {paper.mean():.1f}%")
     for words, sign in ("Below the paper", -1), ("Above it", 1):
-        clear = [name for name in names if sign * gaps[name] > margin[name]]
+        clear = ours.index[sign * gaps > margin]
         apart.note(f"{words} by more than the bar: {', '.join(clear) or 'none'}")
     return both | apart
