@@ -97,12 +97,16 @@ def same_choice(answer: Any, expected: Any) -> bool:
 
     >>> same_choice(" (B) ", "b"), same_choice("c, a", ["a", "c"]), same_choice("yes", True)
     (True, True, True)
+    >>> same_choice("bd", ["b", "d"]), same_choice("bde", ["b", "d"])
+    (True, False)
     """
     several = list | tuple | set | frozenset | np.ndarray
     if isinstance(expected, several) and isinstance(answer, str):
         letters = all(len(_plain(item)) == 1 for item in expected)  # then a space parts them too
         parts = re.split(r"(?i)[,;，；、&]|\band\b" + r"|\s" * letters, answer)
         answer = [part for part in parts if _plain(part)]
+        if letters and len(answer) == 1 and _plain(answer[0]).isalpha():
+            answer = list(_plain(answer[0]))  # "bde"
     got, want = (
         {_plain(item) for item in (choice if isinstance(choice, several) else [choice])}
         for choice in (answer, expected)

@@ -24,6 +24,7 @@ class Classifier:
     features: tuple[Any, ...] | None
     n_classes: int
     dimension: int
+    _boundaries: dict[tuple[int, int], Quadric]  # a figure asks for each several times
     _factors: Array  # L, where Σ = LLᵀ
     _whiteners: Array  # L⁻¹
     _precisions: Array  # Σ⁻¹
@@ -53,6 +54,7 @@ class Classifier:
             features=features,
             n_classes=K,
             dimension=d,
+            _boundaries={},
             _factors=factors,
             _whiteners=whiteners,
             _precisions=whiteners.mT @ whiteners,
@@ -123,7 +125,10 @@ class Classifier:
         if self.priors[i] == self.priors[j] == 0:
             d = self.dimension
             return Quadric(np.zeros((d, d)), np.zeros(d), 0, _features=self.features)
-        return self._log_ratio(i, j, plus=self._log_priors[i] - self._log_priors[j])
+        if (i, j) not in self._boundaries:
+            log_odds = self._log_priors[i] - self._log_priors[j]
+            self._boundaries[i, j] = self._log_ratio(i, j, plus=log_odds)
+        return self._boundaries[i, j]
 
     def _log_ratio(self, i: int, j: int, plus: float = 0.0) -> Quadric:
         """ln p(x|ωᵢ) − ln p(x|ωⱼ) + plus."""

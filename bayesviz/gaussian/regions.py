@@ -1,7 +1,6 @@
 """Where each class wins: intervals on a line, and polygons in a rectangle of the plane."""
 
 from collections.abc import Callable
-from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -81,14 +80,14 @@ def decision_intervals(
 def _most_probable(model: GaussianBayes, centre: NDArray, half_size: NDArray) -> tuple[dict, dict]:
     """Class i's region is what is left of the square after losing to each other class in turn."""
     shapes = dict.fromkeys(np.flatnonzero(model.priors).tolist(), SQUARE)
-    boundary, touching = cache(model.boundary), {}
+    touching = {}
     # A shape always holds its class's true region, so two that don't meet need no cut between
     # them. Taking near neighbours first makes that true of most distant pairs.
     apart = model.mahalanobis(model.means)
     for i, j in sorted(combinations(shapes, 2), key=lambda pair: min(apart[pair], apart.T[pair])):
         if shapes[i].disjoint(shapes[j]):
             continue
-        quadric = boundary(i, j)
+        quadric = model.boundary(i, j)
         i_wins, j_wins = _sides(quadric, centre, half_size)
         shapes[i], shapes[j] = shapes[i] & i_wins, shapes[j] & j_wins
         if quadric.kind in ("point", "double line"):
@@ -97,7 +96,7 @@ def _most_probable(model: GaussianBayes, centre: NDArray, half_size: NDArray) ->
     borders = _borders(shapes, lambda z: model.discriminants(centre + half_size * z))
     for (i, j), lines in borders.items():
         # Clipping leaves a few points on chords: put them back on the conic.
-        borders[i, j] = [_project(line, boundary(i, j), centre, half_size) for line in lines]
+        borders[i, j] = [_project(line, model.boundary(i, j), centre, half_size) for line in lines]
     return shapes, borders | {pair: lines for pair, lines in touching.items() if lines}
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
+from functools import lru_cache
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -195,13 +196,8 @@ class Scene:
         >>> model = GaussianBayes([[0, 0], [2, 0]], [[[1, 0], [0, 1]]] * 2)
         >>> scene = Scene((-3, 5), (-3, 3)).boundary(model, label="true boundary")
         """
-
-        def traced(window: Window) -> list[Mark]:
-            borders = decision_regions(model, *window).borders
-            lines = [line for pair in borders.values() for line in pair]
-            return [Mark("curve", lines, color, label, size=2, dash=dash)]
-
-        return self._layer(traced)
+        style: dict[str, Any] = {"color": color, "label": label, "size": 2, "dash": dash}
+        return self._layer(lambda window: [Mark("curve", _borders(model, window), **style)])
 
     def note(self, text: str) -> Self:
         """Add a line of plain text under the picture, such as a number that follows a slider.
@@ -269,6 +265,11 @@ def scenes_in(drawing: Scene | Sequence[Scene]) -> Row:
             "End the function with `return scene`, or `return left | right` for two."
         )
     return Row(scenes)
+
+
+@lru_cache(maxsize=8)  # the model to compare with seldom changes when a control moves
+def _borders(model: GaussianBayes, window: Window) -> list[NDArray]:
+    return [line for lines in decision_regions(model, *window).borders.values() for line in lines]
 
 
 def _limits(name: str, limits: Limits | None) -> Limits | None:
