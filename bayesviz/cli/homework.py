@@ -89,10 +89,11 @@ def _grade(arguments: argparse.Namespace) -> int:
             _warn(f"{row.student} ({row.status}): {' '.join(row.notes)}")
     for stray in report.strays:
         _warn(f"Not graded: {stray}")
-    print(f"Grades:   {root / 'grades' / name}.csv")
+    print(f"Grades:   {root / 'grades' / name}.csv (in Excel, the .xlsx keeps leading zeros)")
     print(f"Summary:  {root / 'grades' / name}-summary.html")
     print(f"Feedback: {root / 'feedback' / '<student>' / name}.html")
     if any("needs marking" in " ".join([row.status, *row.notes]) for row in report.rows):
+        print(f"Answers:  {root / 'marks' / name}-answers.html")
         print(f"Mark the written answers in {root / 'marks' / name}.csv, then run this again.")
     return int(any(note.startswith(GRADER_ERROR) for row in report.rows for note in row.notes))
 

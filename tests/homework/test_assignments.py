@@ -13,7 +13,7 @@ import sympy as sp
 import bayesviz as bv
 from bayesviz.cli import main
 from bayesviz.course.homework import visible_check
-from bayesviz.course.homework.checking import RIGHT, load_tests, outcome
+from bayesviz.course.homework.checking import NO_HINT, RIGHT, load_tests, outcome
 from bayesviz.course.homework.folder import Course
 from bayesviz.course.homework.master import Master, built_in
 from bayesviz.course.homework.release import practice_copy
@@ -164,7 +164,7 @@ def test_hw4_agrees_with_the_package():
         model = bv.NaiveBayes().fit(days.iloc[:, :3].to_numpy(), days[3])
         assert model.predict_proba([v["today"]])[0, 1] == pytest.approx(v["posterior_wet"])
         (cuts,) = bv.MDLDiscretizer().fit(v["cut_values"][:, None], v["cut_labels"]).cuts_
-        assert (v["best_cut"] in cuts) == (v["gain"] > v["gain_needed"])
+        assert (v["best_cut"] in cuts) == (v["gain"] > v["price"])
 
 
 def test_the_formulas_follow_from_the_densities():
@@ -175,12 +175,104 @@ def test_the_formulas_follow_from_the_densities():
     density = theta**k * x ** (k - 1) * sp.exp(-theta * x) / sp.factorial(k - 1)
     second_moment = (sp.log(density).diff(theta) ** 2 * density).subs(theta, 3)
     information = sp.Integral(second_moment, (x, 0, sp.oo)).evalf(8)
-    assert float(information) == pytest.approx(float(v["information"].subs(theta, 3)))
+    assert float(information) == pytest.approx(float(v["information_in_rate"].subs(theta, 3)))
 
     master = Master.find("hw3")
     v = solved(master, master.draw("a"))
-    exponent = float(v["chernoff_exponent"].subs({v["s"]: 0.3, v["Delta"]: 2}))
-    assert np.exp(-exponent) / 2 == pytest.approx(bv.GaussianBayes([0, 2], 1).chernoff_bound(0.3))
+    s = float(v["best_s"].subs({v["P1"]: 0.7, v["P2"]: 0.3, v["Delta"]: 2}))
+    model = bv.GaussianBayes([0, 2], 1, [0.7, 0.3])
+    assert model.chernoff_bound(s) == pytest.approx(model.chernoff_bound())
+
+
+def test_the_boundary_formulas_agree_with_the_package():
+    master = Master.find("hw1")
+    v = solved(master, master.draw("a"))
+    values = {v["mu1"]: 1, v["mu2"]: 3, v["sigma1"]: 1.5, v["sigma2"]: 2.5}
+    odds = float(v["vanishing_odds"].subs(values))
+    above, below = (
+        bv.GaussianBayes([1, 3], [1.5**2, 2.5**2], np.array([o, 1]) / (o + 1)).boundary().roots
+        for o in (odds * 1.001, odds / 1.001)
+    )
+    assert (len(above), len(below)) == (2, 0)
+    assert above.mean() == pytest.approx(float(v["interval_center"].subs(values)))
+
+    master = Master.find("hw2")
+    v = solved(master, master.draw("a"))
+    given = {"m": 2, "h": 3, "sigma": 1.5, "P1": 0.5, "P2": 0.2, "P3": 0.3}
+    values = {v[name]: value for name, value in given.items()}
+    point = [float(v[name].subs(values)) for name in ("triple_x1", "triple_x2")]
+    model = bv.GaussianBayes([[-2, 0], [2, 0], [0, 3]], 1.5**2, [0.5, 0.2, 0.3])
+    assert model.posterior([point])[0] == pytest.approx([1 / 3] * 3)
+
+
+OTHER_FORMS = {
+    "as sp.solve lists it": lambda name: f"[{name}]",
+    "as a 1 × 1 matrix": lambda name: f"sp.Matrix([{name}])",
+    "as the lessons write it": lambda name: f"bv.derive({name}, ({name}, 'no change'))",
+    "in the student's symbols": lambda name: (
+        f"{name}.subs({{s: sp.Symbol(s.name) for s in {name}.free_symbols}})"
+    ),
+}
+
+
+def with_more(master, more):
+    """Outcomes and hints when each answer cell ends with the lines that `more` gives for a name."""
+    numbers, answers = master.draw("forms"), solutions(master)
+    variables = solved(master, numbers)
+    for cell in master.cells:
+        if cell.role == "answer":
+            for name in re.findall(r"^(\w+) =", master.released[cell.id], re.M):
+                answers[cell.question] += f"\n{name} = {more(name, variables[name]) or name}"
+    return outcomes(master, numbers, answers)
+
+
+@every_assignment
+@pytest.mark.parametrize("form", OTHER_FORMS)
+def test_a_right_formula_in_another_form_gets_full_marks_and_no_hint(name, form):
+    results, verdicts = with_more(
+        Master.find(name), lambda name, v: isinstance(v, sp.Expr) and OTHER_FORMS[form](name)
+    )
+    assert set(results) == {RIGHT}
+    assert [verdict for verdict in verdicts if not verdict.endswith(NO_HINT)] == []
+
+
+@every_assignment
+def test_right_numbers_from_sympy_get_full_marks_and_no_hint(name):
+    def exact(name, value):
+        if isinstance(value, float):
+            return f"sp.Rational(str({name}))"
+        return np.asarray(value).dtype == float and f"sp.Matrix({name})"
+
+    results, verdicts = with_more(Master.find(name), exact)
+    assert set(results) == {RIGHT}
+    assert [verdict for verdict in verdicts if not verdict.endswith(NO_HINT)] == []
+
+
+def test_a_list_of_guesses_is_not_a_formula():
+    results, _ = with_more(
+        Master.find("hw1"), lambda name, v: name == "r_squared" and "[r_squared, 0]"
+    )
+    assert results[:2] == ["wrong", RIGHT]
+
+
+def test_the_schedule_adds_up_the_lessons_own_times():
+    guide = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
+    stated = {
+        path.name[:2]: int(re.search(r"about (\d+)\s+minutes", path.read_text("utf-8"))[1])
+        for path in (ROOT / "notebooks/src").glob("[0-9][0-9]_*.md")
+    }
+    weeks = re.findall(r"^\| \d+ \| (\d\d .*?) \| (\d+) \|", guide, re.M)
+    for lessons, minutes in weeks:
+        assert sum(stated.pop(lesson[:2]) for lesson in lessons.split("; ")) == int(minutes)
+    assert not stated
+
+
+def test_a_practice_copy_points_to_our_solutions_but_not_to_a_private_one():
+    master = Master.find("hw1")
+    assert "masters/hw1.md" in practice_copy(master)
+    private = practice_copy(Master("hw1", master.text.replace("Homework 1", "Mine")))
+    assert "practice copy" in private
+    assert "masters/" not in private
 
 
 @every_assignment

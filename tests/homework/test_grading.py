@@ -55,6 +55,7 @@ def sort_out(tmp_path, files):
         ("Ada Lovelace_4411_assignsubmission_file_/tiny.ipynb", "0071", "007"),
         ("张三丰_4412_assignsubmission_file_/作业.ipynb", "0071", "2"),
         ("张三0071作业.IPYNB", "007", "0071"),
+        ("Ada Lovelace_0071_assignsubmission_file_/tiny.ipynb", "007", "007"),
         ("ANN-LEE_tiny.ipynb", "ann", "ann-lee"),
         ("007 and 0071.ipynb", "0071", "0071"),
         ("export\\ann\\tiny.ipynb", "007", "ann"),

@@ -13,6 +13,7 @@ from types import CodeType
 from typing import Any, TypeVar
 
 import numpy as np
+import sympy as sp
 
 from ..compare import THREE_FIGURES, same_expression, same_numbers
 
@@ -129,7 +130,37 @@ def _call(test: Callable[..., Any], variables: Mapping[str, Any]) -> None:
         answers[name] = _guarded(name, value) if inspect.isfunction(value) else value
     # A student's warning filters and numpy settings must not decide a mark.
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-        test(**answers)
+        try:
+            test(**answers)
+        except (_NotAttemptedError, _StudentError):
+            raise
+        except Exception as first:  # the answer may be right, in a form that the test can't handle
+            symbols = {s.name: s for s in test.__globals__.values() if isinstance(s, sp.Symbol)}
+            plain = {name: _plain(value, symbols) for name, value in answers.items()}
+            if all(plain[name] is answers[name] for name in answers):
+                raise
+            try:
+                test(**plain)
+            except AssertionError:
+                raise
+            except Exception:
+                raise first from None
+
+
+def _plain(value: Any, symbols: dict[str, sp.Symbol]) -> Any:
+    """Numbers as floats, and a formula as plain sympy in the assignment's own symbols."""
+    if hasattr(term := getattr(value, "result", value), "explicit"):  # from bayesviz.symbolic
+        return _plain(term.explicit(), symbols)
+    if isinstance(value, sp.MatrixBase):
+        return _plain(np.squeeze(np.array(value.tolist(), dtype=object)).tolist(), symbols)
+    if isinstance(value, sp.Expr):
+        if value.is_number and value.is_real:
+            return float(value)
+        return value.xreplace({s: symbols.get(str(s), s) for s in value.free_symbols})
+    if isinstance(value, list | tuple):
+        entries = [_plain(entry, symbols) for entry in value]
+        return entries[0] if len(entries) == 1 else entries  # sp.solve lists even a lone root
+    return value
 
 
 def _is_blank(value: Any) -> bool:

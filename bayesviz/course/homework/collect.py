@@ -145,8 +145,10 @@ def _named_in(file: Submission, assignment: str, names: dict[str, str]) -> list[
             and (len(folded) > 2 or not folded.isdigit() or student == file.released_to)
         ]
         longest = [ids[one] for one in found if not any(one in o and one != o for o in found)]
-        if longest := longest or _by_name(piece, names):
-            return longest
+        by_name = _by_name(piece, names)
+        # A platform's own serial number, beside one student's name, can be another student's id.
+        if named := longest if set(longest) & set(by_name) else longest + by_name:
+            return named
     return []
 
 

@@ -32,7 +32,8 @@ def release(assignment: str, roster: dict[str, str], root: Path, replace: bool =
     for student in students:
         path = root / "release" / student / f"{master.name}.ipynb"
         if replace or not path.exists():
-            write(path, _text(master, students[student]["numbers"], student))
+            notebook = master.notebook(students[student]["numbers"], student)
+            write(path, nbformat.writes(notebook) + "\n")
     return master
 
 
@@ -49,7 +50,15 @@ def released_master(course: Course, name: str) -> Master:
 
 def practice_copy(master: Master) -> str:
     """The notebook that anyone may try, with numbers that need no secret."""
-    return _text(master, master.draw(f"practice/{master.name}"), None)
+    notebook = master.notebook(master.draw(f"practice/{master.name}"), None)
+    note = "**This is a practice copy.** Its numbers are the same for everyone: don't hand it in."
+    if master.name in built_in() and master.text == Master.find(master.name).text:
+        note += (
+            " When you have tried it, compare your work with the solutions in "
+            f"`bayesviz/course/homework/masters/{master.name}.md`."
+        )
+    notebook.cells.insert(1, nbformat.v4.new_markdown_cell(note, id="practice"))
+    return nbformat.writes(notebook) + "\n"
 
 
 def _solvable(master: Master, seed: str, blank_too: bool) -> str:
@@ -60,10 +69,6 @@ def _solvable(master: Master, seed: str, blank_too: bool) -> str:
             return numbers
     verify(master, numbers := master.draw(f"{seed}/3"), blank_too)
     return numbers
-
-
-def _text(master: Master, numbers: str, student: str | None) -> str:
-    return nbformat.writes(master.notebook(numbers, student)) + "\n"
 
 
 def _choose_master(assignment: str, root: Path, replace: bool) -> Master:
