@@ -248,6 +248,62 @@ def test_right_numbers_from_sympy_get_full_marks_and_no_hint(name):
     assert [verdict for verdict in verdicts if not verdict.endswith(NO_HINT)] == []
 
 
+@pytest.mark.parametrize(
+    ("name", "question", "typed"),
+    [
+        (
+            "hw1",
+            "q4",
+            """
+a = 0.5 / sigma2**2 - 0.5 / sigma1**2
+b = mu1 / sigma1**2 - mu2 / sigma2**2
+c = mu2**2 / (2 * sigma2**2) - mu1**2 / (2 * sigma1**2) + sp.log(sigma2 / sigma1)
+root = sp.sqrt(b**2 - 4 * a * (c + sp.log(P1 / P2)))
+interval_center = ((-b + root) / (2 * a) + (-b - root) / (2 * a)) / 2
+vanishing_odds = sp.exp(b**2 / (4 * a) - c)
+""",
+        ),
+        (
+            "hw2",
+            "q1",
+            """
+from bayesviz.symbolic import ln
+triple_x1 = sigma**2 * (ln(P1) - ln(P2)) / (2 * m)
+triple_x2 = h / 2 - m**2 / (2 * h) + sigma**2 / h * sp.log((P1 * P2) ** 0.5 / P3)
+""",
+        ),
+        (
+            "hw3",
+            "q3",
+            """
+likelihood = -N1 / 2 * sp.log(v) - N2 / 2 * sp.log(4 * v) - S1 / (2 * v) - S2 / (8 * v)
+v_hat = sp.solve(sp.diff(likelihood, v), v)
+bias = v * ((N1 + N2 - 2) / (N1 + N2) - 1)
+break_even = sp.solve(K * d - d * (d + 1) / 2, d)
+""",
+        ),
+        (
+            "hw4",
+            "q4",
+            """
+from bayesviz.symbolic import information, score
+p = theta**gamma_shape * x ** (gamma_shape - 1) * sp.exp(-theta * x) / sp.gamma(gamma_shape)
+score_in_rate = score(p, theta)
+information_in_rate = information(p, theta, x, support=sp.Interval(0, sp.oo))
+information_in_mean = gamma_shape * m**-2
+distance = round(gamma_shape**0.5, 2) * (sp.log(r * theta) - sp.log(theta))
+""",
+        ),
+    ],
+    ids=NAMES,
+)
+def test_answers_worked_out_another_way_get_full_marks_and_no_hint(name, question, typed):
+    master = Master.find(name)
+    results, verdicts = outcomes(master, master.draw("a"), solutions(master) | {question: typed})
+    assert set(results) == {RIGHT}
+    assert [verdict for verdict in verdicts if not verdict.endswith(NO_HINT)] == []
+
+
 def test_a_list_of_guesses_is_not_a_formula():
     results, _ = with_more(
         Master.find("hw1"), lambda name, v: name == "r_squared" and "[r_squared, 0]"

@@ -146,6 +146,8 @@ def test_a_misbehaving_class(classroom, monkeypatch, subtests):
     assert table["right"]["notes"] == ""
     assert "In " not in room.feedback("right")
     assert "SyntaxError" in room.feedback("syntax")
+    assert "the cell raised an error" in room.feedback("syntax")
+    assert ".py, line" not in room.feedback("syntax")
     assert "your function raised KeyError" in room.feedback("raises")
     assert "timed out in the answer to q1" in room.feedback("loop")
     assert before == {path: path.read_bytes() for path in room.inbox.rglob("*") if path.is_file()}

@@ -13,7 +13,7 @@ import psutil
 from tqdm import tqdm
 
 from . import sandbox
-from .checking import RIGHT
+from .checking import NOT_ATTEMPTED, RIGHT
 from .collect import collect
 from .folder import Course, read_json, write_json
 from .gradebook import Row, write_gradebook
@@ -26,6 +26,7 @@ from .sandbox import Limits
 from .submission import Submission
 
 GRADER_ERROR = "grader error"
+CUT_SHORT = "no value, as the cell raised an error"
 
 
 @dataclass
@@ -136,6 +137,8 @@ def _grade_one(
         if not question.parts:
             continue
         found = [(p.label, p.points, outcomes.get(p.index, "not reached")) for p in question.parts]
+        if any(work.steps[index].question == question.id for index in run.errors):
+            found = [(a, b, CUT_SHORT if how == NOT_ATTEMPTED else how) for a, b, how in found]
         parts[question.id] = found
         if any(part.index in outcomes for part in question.parts):
             scores[question.id] = sum(points for _, points, result in found if result == RIGHT)

@@ -18,6 +18,7 @@ class Step:
     where: str
     source: str = ""
     part: int = -1
+    question: str = ""
 
 
 @dataclass
@@ -72,7 +73,8 @@ def plan(master: Master, numbers: str, submission: Submission) -> Plan:
                 del last[known.question]
         elif (known and known.role == "answer") or (not known and cell.is_code):
             where = f"the answer to {known.question}" if known else "a cell of your own"
-            result.steps.append(Step("student", where, cell.source))
+            question = known.question if known else ""
+            result.steps.append(Step("student", where, cell.source, question=question))
     for check in list(untested):
         test(check.question)
 

@@ -7,6 +7,7 @@ import asyncio
 import contextlib
 import logging
 import os
+import re
 import signal
 import site
 import subprocess
@@ -99,7 +100,9 @@ async def _attempt(
                 return
             for output in outputs:
                 if output.output_type == "error" and step.kind != "test":
-                    result.errors[index] = f"{output.ename}: {output.evalue}"[:300].rstrip(": ")
+                    # A syntax error names the kernel's temporary file, which the student never saw.
+                    error = re.sub(r"\(\d+\.py, ", "(", f"{output.ename}: {output.evalue}"[:300])
+                    result.errors[index] = error.rstrip(": ")
                 elif "text/x-outcome" in output.get("data", {}) and step.kind == "test":
                     result.outcomes[step.part] = output.data["text/x-outcome"][:100]
             if step.kind == "test" and step.part not in result.outcomes:
