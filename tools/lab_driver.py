@@ -42,7 +42,6 @@ SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false"},
     "apputils-extension/themes": {"adaptive-theme": True},
     "docmanager-extension/plugin": {"autosave": False},
-    "notebook-extension/tracker": {"windowingMode": "none"},
 }
 
 

@@ -8,8 +8,9 @@ import contourpy
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
+from shapely import Geometry as Shape
 
-from .conics import NOWHERE, SQUARE, split_square
+from .conics import NOWHERE, SQUARE, one_side
 from .error import cost_table
 from .model import GaussianBayes
 from .quadric import Quadric
@@ -23,14 +24,11 @@ Limits = tuple[float, float]
 class Regions(NamedTuple):
     """Decision regions in the square [−1, 1]², which x = centre + half_size·z maps to the data."""
 
-    shapes: dict[int, shapely.Geometry]  # by decision; one that is never made is left out
+    shapes: dict[int, Shape]  # by decision; one that is never made is left out
+    outlines: dict[int, list[NDArray]]  # the same in the data's units; clockwise round holes
     borders: dict[tuple[int, int], list[NDArray]]  # by pair of decisions, in the data's units
     centre: NDArray
     half_size: NDArray
-
-    def rings(self, decision: int) -> list[NDArray]:
-        """A region's outlines in the data's units: anticlockwise, and clockwise round holes."""
-        return [self.centre + self.half_size * ring for ring in _rings(self.shapes[decision])]
 
 
 def decision_regions(
@@ -43,14 +41,18 @@ def decision_regions(
     """The regions of a 2-D model's decisions within a rectangle, and the borders between them."""
     if model.dimension != 2:
         raise ValueError(f"Regions need 2 features, not {model.dimension}. Use model.marginal.")
-    centre, half_size = np.mean([xlim, ylim], axis=1), np.diff([xlim, ylim]).ravel() / 2
+    low, high = np.array([xlim, ylim]).T
+    centre, half_size = (low + high) / 2, (high - low) / 2
     if loss is None and reject is None:
-        shapes, borders = _most_probable(model, centre, half_size)
+        shapes, outlines, borders = _most_probable(model, centre, half_size)
     else:
         costs = cost_table(model.labels, loss, reject)
-        shapes, borders = _least_risky(model, centre, half_size, costs)
-    in_data = {pair: [centre + half_size * z for z in lines] for pair, lines in borders.items()}
-    return Regions(shapes, in_data, centre, half_size)
+        shapes, outlines, borders = _least_risky(model, centre, half_size, costs)
+
+    def in_data(groups: dict) -> dict:
+        return {key: [centre + half_size * z for z in lines] for key, lines in groups.items()}
+
+    return Regions(shapes, in_data(outlines), in_data(borders), centre, half_size)
 
 
 def decision_intervals(
@@ -77,7 +79,9 @@ def decision_intervals(
     return np.append(edges[starts], edges[-1]), decisions[starts]
 
 
-def _most_probable(model: GaussianBayes, centre: NDArray, half_size: NDArray) -> tuple[dict, dict]:
+def _most_probable(
+    model: GaussianBayes, centre: NDArray, half_size: NDArray
+) -> tuple[dict, dict, dict]:
     """Class i's region is what is left of the square after losing to each other class in turn."""
     shapes = dict.fromkeys(np.flatnonzero(model.priors).tolist(), SQUARE)
     touching = {}
@@ -88,21 +92,20 @@ def _most_probable(model: GaussianBayes, centre: NDArray, half_size: NDArray) ->
         if shapes[i].disjoint(shapes[j]):
             continue
         quadric = model.boundary(i, j)
-        i_wins, j_wins = _sides(quadric, centre, half_size)
-        shapes[i], shapes[j] = shapes[i] & i_wins, shapes[j] & j_wins
+        shapes[i], shapes[j] = _cut(shapes[i], shapes[j], quadric, centre, half_size)
         if quadric.kind in ("point", "double line"):
             touching[i, j] = _touching(model, i, j, centre, half_size)
-    shapes = {k: shape for k, shape in shapes.items() if shape.area}
-    borders = _borders(shapes, lambda z: model.discriminants(centre + half_size * z))
+    shapes, outlines = _outlined(shapes)
+    borders = _borders(outlines, lambda z: model.discriminants(centre + half_size * z))
     for (i, j), lines in borders.items():
         # Clipping leaves a few points on chords: put them back on the conic.
         borders[i, j] = [_project(line, model.boundary(i, j), centre, half_size) for line in lines]
-    return shapes, borders | {pair: lines for pair, lines in touching.items() if lines}
+    return shapes, outlines, borders | {pair: lines for pair, lines in touching.items() if lines}
 
 
 def _least_risky(
     model: GaussianBayes, centre: NDArray, half_size: NDArray, table: NDArray
-) -> tuple[dict, dict]:
+) -> tuple[dict, dict, dict]:
     """Regions of least conditional risk: conics for two classes, contours for more."""
     costs = dict(zip([*range(model.n_classes), REJECT], table.T, strict=False))
 
@@ -114,21 +117,20 @@ def _least_risky(
         for a, b in combinations(costs, 2):
             gain = (costs[b] - costs[a]) * model.priors  # a beats b where Σ gainᵢ p(x|ωᵢ) ≥ 0
             if gain.min() >= 0 or gain.max() <= 0:
-                a_wins, b_wins = (SQUARE, NOWHERE) if gain.min() >= 0 else (NOWHERE, SQUARE)
+                shapes[b if gain.min() >= 0 else a] = NOWHERE
             else:
                 weighted = model.replace(priors=abs(gain) / abs(gain).sum())
                 quadric = weighted.boundary(int(gain.argmax()), int(gain.argmin()))
-                a_wins, b_wins = _sides(quadric, centre, half_size)
-            shapes[a], shapes[b] = shapes[a] & a_wins, shapes[b] & b_wins
+                shapes[a], shapes[b] = _cut(shapes[a], shapes[b], quadric, centre, half_size)
     else:
         shapes = _contoured(model, centre, half_size, costs)
-    shapes = {k: shape for k, shape in shapes.items() if shape.area}
-    return shapes, _borders(shapes, minus_risk)
+    shapes, outlines = _outlined(shapes)
+    return shapes, outlines, _borders(outlines, minus_risk)
 
 
 def _contoured(
     model: GaussianBayes, centre: NDArray, half_size: NDArray, costs: dict[int, NDArray]
-) -> dict[int, shapely.Geometry]:
+) -> dict[int, Shape]:
     # Extra grid lines through each class catch regions that are smaller than the grid.
     sigmas = np.sqrt(model.covariances.diagonal(axis1=1, axis2=2))
     near = (model.means + np.arange(-5, 6)[:, None, None] * sigmas - centre) / half_size
@@ -162,13 +164,17 @@ def _in_square(
     return quadratic, quadric.linear * half_size, quadric.constant, origin
 
 
-def _sides(quadric: Quadric, centre: NDArray, half_size: NDArray) -> tuple:
-    """Where the quadric is at least zero, and where it is negative."""
-    quadratic, linear, constant, origin = _in_square(quadric, centre, half_size)
-    if quadric.kind not in _NO_SIGN_CHANGE:
-        return split_square(quadratic, linear, constant, origin)
-    sign = {"identical": 1, "empty": constant}.get(quadric.kind, quadratic.trace())
-    return (SQUARE, NOWHERE) if sign >= 0 else (NOWHERE, SQUARE)
+def _cut(
+    first: Shape, second: Shape, quadric: Quadric, centre: NDArray, half_size: NDArray
+) -> tuple[Shape, Shape]:
+    """Keep `first` where the quadric is at least zero, and `second` where it is negative."""
+    if quadric.kind in _NO_SIGN_CHANGE:
+        sign = {"identical": 1, "empty": quadric.constant}.get(
+            quadric.kind, quadric.quadratic.trace()
+        )
+        return (first, NOWHERE) if sign >= 0 else (NOWHERE, second)
+    side, positive = one_side(*_in_square(quadric, centre, half_size))
+    return (first & side, second - side) if positive else (first - side, second & side)
 
 
 def _touching(
@@ -187,16 +193,16 @@ def _touching(
     return _runs(points, leads & (abs(points) <= 1).all(axis=1), extra=0)
 
 
-def _borders(shapes: dict[int, shapely.Geometry], scores: Callable[[NDArray], NDArray]) -> dict:
+def _borders(outlines: dict[int, list[NDArray]], scores: Callable[[NDArray], NDArray]) -> dict:
     """Cut each region's outline where the runner-up changes, and keep each border once."""
     borders: dict[tuple[int, int], list[NDArray]] = {}
-    for decision, shape in shapes.items():
-        rivals = np.array([other for other in shapes if other != decision])
-        for ring in _rings(shape) if len(rivals) else []:
+    for decision in sorted(outlines)[:-1]:  # the last one's borders are all found by then
+        rivals = np.array([other for other in outlines if other != decision])
+        for ring in outlines[decision]:
             middles = (ring[:-1] + ring[1:]) / 2
             neighbours = rivals[scores(middles)[:, rivals].argmax(axis=1)]
             inside = abs(middles).max(axis=1) < 1 - 1e-12
-            for other in np.unique(neighbours[inside & (neighbours > decision)]).tolist():
+            for other in sorted({k for k in neighbours[inside].tolist() if k > decision}):
                 lines = _runs(ring, inside & (neighbours == other), extra=1)
                 borders.setdefault((decision, other), []).extend(lines)
     return borders
@@ -206,7 +212,7 @@ def _project(points: NDArray, quadric: Quadric, centre: NDArray, half_size: NDAr
     """Newton's steps onto the conic. A point where two lines cross is on it already."""
     quadratic, linear, constant, origin = _in_square(quadric, centre, half_size)
     z = points - origin
-    for _ in range(3):
+    for _ in range(2):
         gradient = 2 * z @ quadratic + linear
         value = ((z @ quadratic + linear) * z).sum(axis=1) + constant
         step = gradient * (value / ((gradient**2).sum(axis=1) + 1e-300))[:, None]
@@ -215,10 +221,17 @@ def _project(points: NDArray, quadric: Quadric, centre: NDArray, half_size: NDAr
 
 
 def _runs(points: NDArray, keep: NDArray, extra: int) -> list[NDArray]:
-    ends = np.flatnonzero(np.diff(keep, prepend=False, append=False)).reshape(-1, 2)
+    padded = np.concatenate([[False], keep, [False]])
+    ends = (padded[1:] != padded[:-1]).nonzero()[0].reshape(-1, 2)
     return [points[start : stop + extra] for start, stop in ends]
 
 
-def _rings(shape: shapely.Geometry) -> list[NDArray]:
-    polygons = shapely.orient_polygons(shapely.get_parts(shape))
-    return [shapely.get_coordinates(ring) for ring in shapely.get_rings(polygons)]
+def _outlined(shapes: dict[int, Shape]) -> tuple[dict[int, Shape], dict[int, list[NDArray]]]:
+    """The shapes that have any area, and their rings."""
+    kept = {k: shape for k, shape in shapes.items() if shape.area}
+    parts, owners = shapely.get_parts(list(kept.values()), return_index=True)
+    rings, part_of = shapely.get_rings(shapely.orient_polygons(parts), return_index=True)
+    owner_of = owners[part_of]
+    return kept, {
+        k: list(map(shapely.get_coordinates, rings[owner_of == n])) for n, k in enumerate(kept)
+    }

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import ipywidgets as widgets
+from traitlets import CFloat, CInt
 
 from .style import Color
 
@@ -55,6 +56,20 @@ class Point:
             raise ValueError(f'{self} needs finite x and y, and axis="x" or axis="xy".')
 
 
+class FloatSlider(widgets.FloatSlider):
+    """A slider whose moves are not echoed back: each message costs the browser a redraw."""
+
+    value = CFloat(0).tag(sync=True, echo_update=False)
+
+
+class LogSlider(widgets.FloatLogSlider):
+    value = CFloat(1).tag(sync=True, echo_update=False)
+
+
+class IntSlider(widgets.IntSlider):
+    value = CInt(0).tag(sync=True, echo_update=False)
+
+
 def widget_for(name: str, control: Any) -> widgets.ValueWidget:
     """The ipywidget for anything but a `Point`."""
     if isinstance(control, widgets.ValueWidget):
@@ -76,12 +91,10 @@ def widget_for(name: str, control: Any) -> widgets.ValueWidget:
         if steps := round(math.log10(value / low) / step):  # or the browser would round the start
             step = math.log10(value / low) / steps
         digits = ".0f" if _whole(control) else ".3g"
-        return widgets.FloatLogSlider(
-            value, **span, step=step, description=label, readout_format=digits
-        )
+        return LogSlider(value, **span, step=step, description=label, readout_format=digits)
     if _whole(control):
-        return widgets.IntSlider(value, low, high, step, description=label)
-    slider = widgets.FloatSlider(description=label)
+        return IntSlider(value, low, high, step, description=label)
+    slider = FloatSlider(description=label)
     set_range(slider, low, high, step or round_step((high - low) / 80), value)
     return slider
 

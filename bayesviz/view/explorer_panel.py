@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from bayesviz.gaussian import GaussianBayes
 
 from . import edits
-from .controls import on_track, round_step, set_range
+from .controls import FloatSlider, on_track, round_step, set_range
 from .marks import Window
 from .model_scene import class_names, feature_names
 from .style import subscript
@@ -37,7 +37,7 @@ class ControlPanel:
             "covariances": [f"sigma {n}" for n in numbers] + ["rho"] * (len(columns) == 2),
             "means": [f"mean {n}" for n in numbers],
         }
-        self.sliders = {name: widgets.FloatSlider() for names in groups.values() for name in names}
+        self.sliders = {name: FloatSlider() for names in groups.values() for name in names}
         self.widgets: dict[str, Any] = {}
         if presets:
             current = next((preset for preset in presets.values() if preset is model), None)

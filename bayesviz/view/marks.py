@@ -43,7 +43,7 @@ class Window(NamedTuple):
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Mark:
     """One thing to draw. Each part is an (n, 2) array of points in the data's own units."""
 

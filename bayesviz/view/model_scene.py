@@ -13,6 +13,7 @@ from bayesviz.gaussian import GaussianBayes
 from bayesviz.gaussian.regions import REJECT, Regions, decision_intervals, decision_regions
 
 from .data_points import DataPoints
+from .ellipses import ellipse_marks, mass_label
 from .marks import Mark, Window
 from .scene import Scene
 from .still import draw_captions, draw_panel
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _REGION_OPACITY = 0.16
+_BOX = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
 _NAME_SPOTS = np.stack(
     np.meshgrid(np.linspace(-0.88, 0.88, 13), np.linspace(-0.92, 0.92, 11)), axis=-1
 ).reshape(-1, 2)
@@ -207,7 +209,7 @@ class ModelPicture:
         areas, borders = [], []
         if self.regions and (model.n_classes > 1 or self.reject is not None):
             regions = decision_regions(model, *window, self.loss, self.reject)
-            areas = [self._area(decision, regions.rings(decision)) for decision in regions.shapes]
+            areas = [self._area(decision, rings) for decision, rings in regions.outlines.items()]
             lines = [line for pair in regions.borders.values() for line in pair]
             borders = [
                 Mark("curve", lines, label="boundary" * bool(lines), size=1.75),
@@ -217,42 +219,33 @@ class ModelPicture:
         return areas + self._means(model.means) + self._ellipses(window) + borders
 
     def _ellipses(self, window: Window) -> list[Mark]:
-        """Each class's ellipses, labelled with the mass that they hold."""
-        outlines = Scene()
-        masses = [f"{-np.expm1(-(r**2) / 2):.0%}".replace("100%", ">99%") for r in self.radii]
-        crowded = self.model.n_classes > 4 or self.data is not None
-        means = self.model.means / window.size
-        for k, look in enumerate(self.looks):
-            mean, covariance = self.model.means[k], self.model.covariances[k]
-            # Labels go between the axes, where no handle is, on the side away from other classes.
-            variances, axes = np.linalg.eigh(covariance / window.size / window.size[:, None])
-            outward = np.sign((means[k] - means.mean(axis=0) - (0.01, 0.017)) @ axes)
-            reach = axes @ (outward * np.sqrt(abs(variances) / 2))
-            for radius, mass in zip(self.radii, masses, strict=True):
-                outlines.ellipse(mean, covariance, radius, color=look, width=1.4)
-                if radius * np.hypot(*reach) > 0.045 and not (crowded and radius < max(self.radii)):
-                    outlines.text(mean + radius * reach * window.size, mass, color=look, size=10.5)
-        if masses:
-            outlines.curve([], color="muted", width=1.4, label=f"holds {', '.join(masses)}")
-        return [mark for layer in outlines._layers for mark in layer(window)]
+        model, radii = self.model, tuple(self.radii)
+        crowded = model.n_classes > 4 or self.data is not None
+        labelled = tuple(sorted(radii)[-1:]) if crowded else radii
+        crowd, marks = tuple(model.means.mean(axis=0)), []
+        for mean, covariance, look in zip(model.means, model.covariances, self.looks, strict=True):
+            marks += ellipse_marks(
+                (*mean,), (*covariance.flat,), look, radii, labelled, crowd, window
+            )
+        legend = f"holds {', '.join(map(mass_label, radii))}" * bool(radii)
+        return [*marks, Mark("curve", [], "muted", legend, size=1.4)]
 
     def _region_names(self, regions: Regions) -> list[Mark]:
         """Name each piece of a region where there is room: a cue that needs no colour."""
         means = (self.model.means - regions.centre) / regions.half_size
         clearance = np.linalg.norm(_NAME_SPOTS[:, None] - means, axis=2).min(axis=1)
+        spots = _NAME_SPOTS[np.argsort(-clearance)[: np.count_nonzero(clearance > 0.15)]]
+        pieces, owners = shapely.get_parts(list(regions.shapes.values()), return_index=True)
+        shapely.prepare(pieces)
         marks = []
-        for decision, shape in regions.shapes.items():
-            for piece in shapely.get_parts(shape):
-                shapely.prepare(piece)
-                free = shapely.contains_xy(piece, _NAME_SPOTS) & (clearance > 0.15)
-                spots = _NAME_SPOTS[free][np.argsort(-clearance[free])]
-                for text in self._verdicts(decision):
-                    half = np.array([_text_width(text), 0.05])
-                    fits = piece.contains(shapely.box(*(spots - half).T, *(spots + half).T))
-                    if fits.any():
-                        at = regions.centre + regions.half_size * spots[fits][:1]
-                        marks.append(Mark("text", [at], text=text, size=12))
-                        break
+        for piece, owner in zip(pieces, owners, strict=True):
+            inside = spots[shapely.contains_xy(piece, *spots.T)]
+            for text in self._verdicts(list(regions.shapes)[owner]) if len(inside) else []:
+                corners = inside[:, None] + _BOX * (_text_width(text), 0.05)
+                if len(fitting := inside[piece.contains(shapely.polygons(corners))]):
+                    at = regions.centre + regions.half_size * fitting[:1]
+                    marks.append(Mark("text", [at], text=text, size=12))
+                    break
         return marks
 
 

@@ -11,14 +11,12 @@ from numpy.typing import ArrayLike, NDArray
 from bayesviz.gaussian import GaussianBayes
 from bayesviz.gaussian.regions import decision_regions
 
+from .ellipses import outline
 from .marks import Limits, Mark, Panel, Ticks, Window, round_ticks
 from .still import still_bundle
 from .style import MARKERS, Color, marker_of, shades
 
 Layer = Callable[[Window], Iterable[Mark]]
-
-_ANGLES = np.linspace(0, 2 * np.pi, 61)
-_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
 class Scene:
@@ -87,10 +85,10 @@ class Scene:
 
         >>> scene = Scene().area([0, 1, 2], [0, 1, 0], color=0, label="mass")
         """
-        outline = _finite(_points(x, y))
-        if y is not None and len(outline):
-            outline = np.vstack([[outline[0, 0], 0], outline, [outline[-1, 0], 0]])
-        return self._add(Mark("area", [outline], color, label, opacity=opacity))
+        ring = _finite(_points(x, y))
+        if y is not None and len(ring):
+            ring = np.vstack([[ring[0, 0], 0], ring, [ring[-1, 0], 0]])
+        return self._add(Mark("area", [ring], color, label, opacity=opacity))
 
     def points(
         self,
@@ -121,8 +119,7 @@ class Scene:
 
         >>> scene = Scene(equal=True).ellipse([0, 0], [[2, 1], [1, 2]], radius=2, color=0)
         """
-        root = np.linalg.cholesky(np.asarray(covariance, dtype=float))
-        return self.curve(np.asarray(mean) + radius * _CIRCLE @ root.T, **style)
+        return self.curve(outline(mean, covariance, radius), **style)
 
     def line(
         self,

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .marks import ASPECT, Mark, Panel, describe, legend_marks
+from .marks import ASPECT, Mark, Panel, Window, describe, legend_marks
 from .style import MARKERS, Color, shades
 
 Element = list[Any]
@@ -43,19 +43,22 @@ def frame(panels: Sequence[Panel]) -> dict[str, Any]:
 
 def _panel(panel: Panel, box: list[int]) -> Element:
     left, top, width, height = box
-    shapes, words = [], []
-    for mark in panel.marks:
-        parts = [_pixels(part, panel, width, height) for part in mark.parts if len(part)]
-        if mark.kind == "text":
-            words += [_text(mark, part[0]) for part in parts]
-        elif mark.kind != "handle":
-            shapes.append(_shape(mark, parts))
+    marks = sorted(panel.marks, key=lambda mark: mark.kind == "text")  # words go on top
+    drawn = [element for mark in marks for element in _elements(mark, panel.window, width, height)]
     children = [
-        ["svg", {"width": width, "height": height}, shapes + words],  # an inner svg clips
+        ["svg", {"width": width, "height": height}, drawn],  # an inner svg clips
         ["text", {"x": width / 2, "y": -9, "class": "bv-title"}, panel.title],
         ["g", {"class": "bv-axes"}, _axes(panel, width, height) if panel.axes else []],
     ]
     return ["g", {"transform": f"translate({left} {top})"}, children]
+
+
+@lru_cache(maxsize=256)  # a mark that is used again is the same object
+def _elements(mark: Mark, window: Window, width: int, height: int) -> list[Element]:
+    parts = [_pixels(part, window, width, height) for part in mark.parts if len(part)]
+    if mark.kind == "text":
+        return [_text(mark, part[0].tolist()) for part in parts]
+    return [] if mark.kind == "handle" else [_shape(mark, parts)]
 
 
 def _axes(panel: Panel, width: int, height: int) -> list[Element]:
@@ -77,8 +80,8 @@ def _axes(panel: Panel, width: int, height: int) -> list[Element]:
     return [["path", {"d": outline}, ""], *labels]
 
 
-def _pixels(points: NDArray, panel: Panel, width: int, height: int) -> NDArray:
-    (left, right), (bottom, top) = panel.window
+def _pixels(points: NDArray, window: Window, width: int, height: int) -> NDArray:
+    (left, right), (bottom, top) = window
     scale = (width / (right - left), height / (bottom - top))
     return ((points - (left, top)) * scale).clip(-1e6, 1e6)
 
@@ -120,19 +123,20 @@ def _arrowhead(start: NDArray, tip: NDArray) -> NDArray:
     return np.array([barbs[0], tip, barbs[1]])
 
 
-def _text(mark: Mark, at: NDArray) -> Element:
+def _text(mark: Mark, at: list[float]) -> Element:
     place = {"x": round(at[0] + mark.offset[0], 1), "y": round(at[1] - mark.offset[1], 1)}
     look = {"style": _color(mark.color), "font-size": mark.size, "class": "bv-word"}
     return ["text", {**place, **look, "text-anchor": _ANCHORS[mark.align]}, mark.text]
 
 
 def _handle(mark: Mark, panel: Panel, box: list[int]) -> dict[str, Any]:
-    point = mark.parts[0][0]
+    point = mark.parts[0][0].tolist()
+    at = [(x - low) / (high - low) for x, (low, high) in zip(point, panel.window, strict=True)]
     where = ", ".join(f"{value:.3g}" for value in point[: len(mark.axis)])
     return {
         "name": mark.text,
         "label": f"{mark.label}, at {where}. Drag it, or use the arrow keys.",
-        "at": np.clip((point - panel.window.corner) / panel.window.size, 0, 1).tolist(),
+        "at": [min(1, max(0, fraction)) for fraction in at],
         "box": box,
         "axis": mark.axis,
         "style": _color(mark.color),

@@ -125,7 +125,7 @@ def test_a_tiny_island_has_its_exact_area(variance, order):
 def test_a_region_in_two_pieces_and_a_class_that_wins_nowhere():
     crossed = GaussianBayes([[0, 0], [0, 0]], [np.diag([4, 1]), np.diag([1, 4])], [0.4, 0.6])
     regions = decision_regions(crossed, (-5, 5), (-5, 5))
-    assert [len(regions.rings(k)) for k in (0, 1)] == [2, 1]
+    assert [len(regions.outlines[k]) for k in (0, 1)] == [2, 1]
     model = CASES["four_class_one_never_wins"]
     assert list(decision_regions(model, *window(model)).shapes) == [0, 1, 2]
 
