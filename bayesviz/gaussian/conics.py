@@ -57,7 +57,7 @@ def _between_the_roots(a: float, b: float, c: float, e: float, centre: NDArray) 
     u_rulings, v_rulings = centre[0] + _RULINGS, centre[1] + _RULINGS
     first, last = v_rulings[0], v_rulings[-1]
     # The two roots in u meet where the discriminant vanishes, and come closest at its extremum.
-    turns = [*_roots(a, c, e - b * b / 4), -c / (2 * a)]
+    turns: list = [*_roots(a, c, e - b * b / 4), -c / (2 * a)]
     stops = sorted({first, last, *(v for v in turns if first < v < last)})
     rulings = np.concatenate([v_rulings, *_roots(a, c, u_rulings * (u_rulings + b) + e)])
 
