@@ -1,5 +1,7 @@
 """The handles that stretch and turn a class's ellipse."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -17,16 +19,19 @@ def _screen_units(window: Window) -> NDArray:
 def half_axes(covariance: NDArray, window: Window, previous: NDArray | None) -> NDArray:
     """The ellipse's two half-axes as rows, ordered and signed to stay near the previous ones."""
     units = _screen_units(window)
-    seen = covariance / units / units[:, None]
-    variances, vectors = np.linalg.eigh(seen)
-    before = np.eye(2) if previous is None else previous / units
-    before = before / np.linalg.norm(before, axis=1, keepdims=True)
-    if np.ptp(variances) < 1e-6 * variances[1]:  # a circle has no axes of its own
-        vectors = np.array([before[0], [-before[0, 1], before[0, 0]]]).T
-    axes = (vectors * np.sqrt(abs(variances))).T
-    if abs(before[0] @ vectors[:, 0]) < abs(before[0] @ vectors[:, 1]):
-        axes = axes[::-1]
-    return axes * np.copysign(1, (axes * before).sum(axis=1, keepdims=True)) * units
+    (xx, xy), (_, yy) = (covariance / units / units[:, None]).tolist()
+    (a, b), (c, d) = [[1, 0], [0, 1]] if previous is None else (previous / units).tolist()
+    before, excess = math.atan2(b, a), math.hypot((xx - yy) / 2, xy)
+    # A circle has no axes of its own, and keeps the ones that it had.
+    major = math.atan2(2 * xy, xx - yy) / 2 if excess > 1e-6 * (xx + yy) else before
+    quarter_turns = round((before - major) / (math.pi / 2))
+    angle = major + quarter_turns * math.pi / 2
+    first, second = (
+        math.sqrt(abs((xx + yy) / 2 + s * (-1) ** quarter_turns * excess)) for s in (1, -1)
+    )
+    second = math.copysign(second, a * d - b * c)
+    cos, sin = math.cos(angle), math.sin(angle)
+    return np.array([[first * cos, first * sin], [-second * sin, second * cos]]) * units
 
 
 def pulled(axes: NDArray, which: int, reach: NDArray, window: Window) -> NDArray:

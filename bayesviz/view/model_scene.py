@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _REGION_OPACITY = 0.16
-_BOX = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
+_RIM = np.array([[x, y] for x in (-1, 0, 1) for y in (-1, 1)])  # points round a name
 _NAME_SPOTS = np.stack(
     np.meshgrid(np.linspace(-0.88, 0.88, 13), np.linspace(-0.92, 0.92, 11)), axis=-1
 ).reshape(-1, 2)
@@ -241,8 +241,8 @@ class ModelPicture:
         for piece, owner in zip(pieces, owners, strict=True):
             inside = spots[shapely.contains_xy(piece, *spots.T)]
             for text in self._verdicts(list(regions.shapes)[owner]) if len(inside) else []:
-                corners = inside[:, None] + _BOX * (_text_width(text), 0.05)
-                if len(fitting := inside[piece.contains(shapely.polygons(corners))]):
+                rim = inside[:, None] + _RIM * (_text_width(text), 0.05)
+                if len(fitting := inside[shapely.contains_xy(piece, *rim.T).all(axis=0)]):
                     at = regions.centre + regions.half_size * fitting[:1]
                     marks.append(Mark("text", [at], text=text, size=12))
                     break

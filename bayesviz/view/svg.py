@@ -87,7 +87,9 @@ def _pixels(points: NDArray, window: Window, width: int, height: int) -> NDArray
 
 
 def _shape(mark: Mark, parts: Sequence[NDArray]) -> Element:
-    look: dict[str, Any] = {"style": _color(mark.color), "opacity": mark.opacity}
+    look: dict[str, Any] = {"style": _color(mark.color)}
+    if mark.opacity < 1:  # plain `opacity` would make the browser compose a layer for each mark
+        look["stroke-opacity" if mark.hollow else "fill-opacity"] = mark.opacity
     if mark.kind == "area":
         return [
             "path",
