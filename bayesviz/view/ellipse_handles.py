@@ -26,9 +26,9 @@ def half_axes(covariance: NDArray, window: Window, previous: NDArray | None) -> 
     major = math.atan2(2 * xy, xx - yy) / 2 if excess > 1e-6 * (xx + yy) else before
     quarter_turns = round((before - major) / (math.pi / 2))
     angle = major + quarter_turns * math.pi / 2
-    first, second = (
-        math.sqrt(abs((xx + yy) / 2 + s * (-1) ** quarter_turns * excess)) for s in (1, -1)
-    )
+    long = math.sqrt((xx + yy) / 2 + excess)
+    short = math.sqrt(abs(xx * yy - xy * xy)) / long  # a difference would vanish for a thin one
+    first, second = (short, long) if quarter_turns % 2 else (long, short)
     second = math.copysign(second, a * d - b * c)
     cos, sin = math.cos(angle), math.sin(angle)
     return np.array([[first * cos, first * sin], [-second * sin, second * cos]]) * units
@@ -41,7 +41,7 @@ def pulled(axes: NDArray, which: int, reach: NDArray, window: Window) -> NDArray
     if not moved.any():
         return axes
     turned = np.array([-moved[1], moved[0]]) / np.hypot(*moved) * np.hypot(*old[1 - which])
-    other = turned * np.sign(np.linalg.det(old[[which, 1 - which]]))
+    other = turned * np.copysign(1, np.linalg.det(old[[which, 1 - which]]))
     return np.array([moved, other])[[which, 1 - which]] * units
 
 
