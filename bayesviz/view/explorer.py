@@ -1,5 +1,6 @@
 """The explorer: every parameter of a Gaussian classifier, on a slider and on a handle."""
 
+import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
@@ -208,8 +209,12 @@ class Explorer(Figure):
                 scene._add(handle("probe", at, "probe", "ink", axis=axis, marker="plus"))
                 scene.text(at, "probe", size=12, offset=(0, 19))
                 scene.note(readouts.posterior_line(model, self._probe))
-            scene.note(readouts.error_line(model))
         return (self._annotate and self._annotate(scene, model)) or scene
+
+    def _after_frame(self) -> None:
+        """Work out the Bayes error while the browser is drawing."""
+        time.sleep(0.002)  # lets the kernel's other thread send the frame first
+        self.picture.footnotes = [readouts.error_line(self.model)] * (self.model.n_classes > 1)
 
     def _add_handles(self, scene: Scene) -> None:
         model, axis = self.model, "xy"[: self.model.dimension]

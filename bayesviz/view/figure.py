@@ -32,6 +32,7 @@ class Picture(anywidget.AnyWidget):
     _esm = Path(__file__).with_name("picture.js").read_text(encoding="utf-8")
     _css = Path(__file__).with_name("picture.css").read_text(encoding="utf-8")
     frame = traitlets.Unicode().tag(sync=True)  # JSON, which ipywidgets would walk slowly if parsed
+    footnotes: Any = traitlets.List().tag(sync=True)  # notes that may follow their frame
     drags: Any = traitlets.Dict().tag(sync=True, echo_update=False)
 
 
@@ -54,6 +55,9 @@ class Figure(widgets.Box):
 
     def _drag(self, name: str, point: NDArray) -> None:
         raise NotImplementedError
+
+    def _after_frame(self) -> None:
+        """Work that should not hold the picture up."""
 
     def drag(self, name: str, point: Sequence[float] | NDArray) -> None:
         """Move a handle to a point from code, as a reader would with the mouse.
@@ -93,13 +97,18 @@ class Figure(widgets.Box):
             keep = not refit and len(scenes) == len(self._panels)
             held = [panel.window for panel in self._panels] if keep else [None] * len(scenes)
             panels = [scene._panel(window) for scene, window in zip(scenes, held, strict=True)]
-            self._frame, self._panels, self.error = svg.frame(panels), panels, ""
+            self._frame, self._panels = svg.frame(panels), panels
+            self._send(error="")
+            self._after_frame()
         except Exception as error:
-            self.error = f"{type(error).__name__}: {error}"
+            self._send(error=f"{type(error).__name__}: {error}")
         finally:
             self._busy = False
+
+    def _send(self, error: str) -> None:
+        self.error = error
         (self.add_class if len(self._panels) > 1 else self.remove_class)("bv-wide")
-        frame = self._frame | {"error": self.error, "serial": self._serial}
+        frame = self._frame | {"error": error, "serial": self._serial}
         self.picture.frame = json.dumps(frame, separators=(",", ":"))
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict, dict]:
@@ -107,7 +116,9 @@ class Figure(widgets.Box):
         widget = super()._repr_mimebundle_(**options)
         if self.error:
             return widget | {"text/plain": f"This figure failed. {self.error}"}, {}
-        still, metadata = still_bundle(self._panels)
+        *others, last = self._panels
+        last = replace(last, notes=[*last.notes, *self.picture.footnotes])
+        still, metadata = still_bundle([*others, last])
         return widget | still, metadata
 
 

@@ -112,6 +112,8 @@ function render({ model, el }) {
   const handles = new Map();
   svg.append(drawing, knobs);
   el.classList.add("bv-picture");
+  const lines = create("div"), footnotes = create("div");
+  notes.append(lines, footnotes);
   el.append(svg, error, legend, notes);
 
   function show() {
@@ -124,7 +126,7 @@ function render({ model, el }) {
     assign(drawing, { role: "img", "aria-label": frame.alt });
     patch(drawing, frame.elements);
     patch(legend, frame.legend);
-    patch(notes, frame.notes);
+    patch(lines, frame.notes);
     for (const [name, handle] of handles) {
       if (frame.handles.some((spec) => spec.name === name)) continue;
       handle.node.remove();
@@ -139,9 +141,15 @@ function render({ model, el }) {
     }
   }
 
+  const showFootnotes = () => patch(footnotes, model.get("footnotes").map((text) => ["div", {}, text]));
   model.on("change:frame", show);
+  model.on("change:footnotes", showFootnotes);
   show();
-  return () => model.off("change:frame", show);
+  showFootnotes();
+  return () => {
+    model.off("change:frame", show);
+    model.off("change:footnotes", showFootnotes);
+  };
 }
 
 export default { render };

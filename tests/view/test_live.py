@@ -18,7 +18,7 @@ def frame(figure):
 
 
 def notes(figure):
-    return [text for _, _, text in frame(figure)["notes"]]
+    return [text for _, _, text in frame(figure)["notes"]] + figure.picture.footnotes
 
 
 def test_a_move_sends_one_frame_and_touches_no_other_control():
@@ -26,7 +26,7 @@ def test_a_move_sends_one_frame_and_touches_no_other_control():
     for widget in [explorer, explorer.picture, *explorer.controls.values()]:
         widget.observe(lambda change: changes.append(change.name), widget.keys)
     explorer.controls["prior"].value = 0.75
-    assert sorted(changes) == ["frame", "value"]
+    assert sorted(changes) == ["footnotes", "frame", "value"]
     assert explorer.model.priors == pytest.approx([0.75, 0.15, 0.1])
 
 
