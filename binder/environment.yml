@@ -20,5 +20,5 @@ dependencies:
   - scikit-learn>=1.8,<2
   - scipy>=1.15,<2
   - shapely>=2.1,<3
-  - sympy>=1.14,<2
+  - sympy>=1.14,<1.15
   - tqdm>=4.66,<5

@@ -98,14 +98,14 @@ class Figure(widgets.Box):
             held = [panel.window for panel in self._panels] if keep else [None] * len(scenes)
             panels = [scene._panel(window) for scene, window in zip(scenes, held, strict=True)]
             self._frame, self._panels = svg.frame(panels), panels
-            self._send(error="")
+            self._send_frame(error="")
             self._after_frame()
         except Exception as error:
-            self._send(error=f"{type(error).__name__}: {error}")
+            self._send_frame(error=f"{type(error).__name__}: {error}")
         finally:
             self._busy = False
 
-    def _send(self, error: str) -> None:
+    def _send_frame(self, error: str) -> None:
         self.error = error
         (self.add_class if len(self._panels) > 1 else self.remove_class)("bv-wide")
         frame = self._frame | {"error": error, "serial": self._serial}
