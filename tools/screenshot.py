@@ -1,6 +1,6 @@
 """Run a notebook in real JupyterLab, and save it as pictures a page at a time.
 
-python tools/screenshot.py notebooks/03_*.ipynb /tmp/pages [--dark]
+python tools/screenshot.py notebooks/03_*.ipynb pages/ [--dark]
 """
 
 import argparse

@@ -44,7 +44,7 @@ def sort_out(tmp_path, files):
     ("path", "released_to", "student"),
     [
         ("007/tiny.ipynb", "0071", "007"),
-        ("export/0071/work/final.ipynb", "007", "0071"),
+        ("export/0071/drafts/final.ipynb", "007", "0071"),
         ("ann/007.ipynb", "007", "ann"),
         ("Untitled.ipynb", "007", "007"),
         ("tiny (2).ipynb", "007", "007"),
