@@ -14,6 +14,8 @@ from lab_driver import HOST, close, free_port, running_lab  # noqa: E402
 
 STOPWATCH = (HERE / "stopwatch.js").read_text()
 EXPLORER = f"import bayesviz as bv\nbv.explore(bv.GaussianBayes({MEANS}, {COVARIANCES}))"
+ONE_DOT = """import bayesviz as bv
+bv.live(lambda a: bv.Scene((0, 1), (0, 1)).points(a, a), a=bv.Slider(0.5, 0, 1))"""
 ROUND_TRIP_MS = 100
 
 
@@ -61,10 +63,11 @@ def run(lessons="[0-9][0-9]"):
             lab.open(lab.write((HERE / "baseline.py").read_text())),
             lab.open(explorer),
             lab.open(explorer, port=slow_relay(lab.port)),
+            lab.open(lab.write(ONE_DOT)),
         ]
         outputs = [figures(page)[0] for page in pages]
         rounds = [[timed(output) for output in outputs] for _ in range(3)]
-        peer, ours, distant = map(summary, zip(*rounds, strict=True))
+        peer, ours, distant, floor = map(summary, zip(*rounds, strict=True))
         for page in pages:
             close(page)
         speed, frames, extra = peer[0] / ours[0], ours[1] / peer[1], distant[0] - ROUND_TRIP_MS
@@ -82,6 +85,10 @@ def run(lessons="[0-9][0-9]"):
         )
         yield "Explorer, at rest after letting go", f"{ours[2]:.0f} ms", "200 ms", ours[2] <= 200
         yield "Explorer, on top of a 100 ms round trip", f"{extra:.0f} ms", "100 ms", extra < 100
+        best = (
+            f"{peer[0] / floor[0]:.1f}× ({floor[0]:.0f} ms), {floor[1] / peer[1]:.1f}× the frames"
+        )
+        yield "A figure of one dot: JupyterLab's own cost", best, "8×, 6×", peer[0] / floor[0] >= 8
         for lesson in sorted(lab.folder.glob(f"{lessons}_*.ipynb")):
             page = lab.open(lesson.name)
             ratios = [
