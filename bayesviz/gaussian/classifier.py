@@ -10,7 +10,7 @@ from . import inputs
 from .inputs import Array, frozen
 from .quadric import EPSILON, Quadric, Rounding
 
-BLOCK = 2**16  # numbers in a block of points: few enough to stay in the cache
+BLOCK = 2**17  # numbers in a block of points: few enough to stay in the cache
 FAR = 1e6  # below −FAR, rounding in two discriminants starts to show in their difference
 
 

@@ -200,21 +200,21 @@ class Explorer(Figure):
         held = {"xlim": window.x, "ylim": window.y, "equal": False}
         scene = self._picture().scene(**self._options | held)
         self._add_handles(scene)
-        if model.n_classes > 1:
-            for line in readouts.boundary_lines(model, self._selected):
-                scene.note(line)
-            if "probe" in self._allowed:
-                at = np.append(self._probe, 0)[:2]
-                axis = "xy"[: model.dimension]
-                scene._add(handle("probe", at, "probe", "ink", axis=axis, marker="plus"))
-                scene.text(at, "probe", size=12, offset=(0, 19))
-                scene.note(readouts.posterior_line(model, self._probe))
+        if model.n_classes > 1 and "probe" in self._allowed:
+            at, axis = np.append(self._probe, 0)[:2], "xy"[: model.dimension]
+            scene._add(handle("probe", at, "probe", "ink", axis=axis, marker="plus"))
+            scene.text(at, "probe", size=12, offset=(0, 19))
         return (self._annotate and self._annotate(scene, model)) or scene
 
     def _after_frame(self) -> None:
-        """Work out the Bayes error while the browser is drawing."""
+        """Work out the readouts while the browser is drawing."""
+        if self.model.n_classes == 1:
+            return
         time.sleep(0.002)  # lets the kernel's other thread send the frame first
-        self.picture.footnotes = [readouts.error_line(self.model)] * (self.model.n_classes > 1)
+        lines = readouts.boundary_lines(self.model, self._selected)
+        if "probe" in self._allowed:
+            lines.append(readouts.posterior_line(self.model, self._probe))
+        self.picture.footnotes = [*lines, readouts.error_line(self.model)]
 
     def _add_handles(self, scene: Scene) -> None:
         model, axis = self.model, "xy"[: self.model.dimension]

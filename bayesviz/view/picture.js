@@ -112,7 +112,7 @@ function render({ model, el }) {
   const handles = new Map();
   svg.append(drawing, knobs);
   el.classList.add("bv-picture");
-  const lines = create("div"), footnotes = create("div");
+  const lines = create("div"), footnotes = create("div", { id: `bv-${Math.random()}` });
   notes.append(lines, footnotes);
   el.append(svg, error, legend, notes);
 
@@ -123,7 +123,7 @@ function render({ model, el }) {
     if (!frame.size) return;
     const [width, height] = frame.size;
     assign(svg, { viewBox: `0 0 ${width} ${height}`, width, class: "bv-canvas", role: "group" });
-    assign(drawing, { role: "img", "aria-label": frame.alt });
+    assign(drawing, { role: "img", "aria-label": frame.alt, "aria-describedby": footnotes.id });
     patch(drawing, frame.elements);
     patch(legend, frame.legend);
     patch(lines, frame.notes);
@@ -141,7 +141,12 @@ function render({ model, el }) {
     }
   }
 
-  const showFootnotes = () => patch(footnotes, model.get("footnotes").map((text) => ["div", {}, text]));
+  // Laying out text is slow, so it waits until the picture has been painted.
+  function showFootnotes() {
+    const write = () => patch(footnotes, model.get("footnotes").map((text) => ["div", {}, text]));
+    requestAnimationFrame(() => setTimeout(write));
+  }
+
   model.on("change:frame", show);
   model.on("change:footnotes", showFootnotes);
   show();

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from lab_driver import close, evaluate
@@ -126,7 +128,9 @@ def test_touch(page):
 def test_labels_show_as_typed_and_the_picture_is_described(page):
     expect(page.locator(".bv-legend")).to_contain_text("<b>$x_ (prior 0.33)")
     expect(page.locator(".bv-figure b")).to_have_count(0)
-    assert "hyperbola" in page.locator(".bv-canvas [role=img]").get_attribute("aria-label")
+    picture = page.locator(".bv-canvas [role=img]")
+    expect(picture).to_have_accessible_name(re.compile("normal distributions of <b>"))
+    expect(picture).to_have_accessible_description(re.compile("hyperbola"))
 
 
 def test_ten_classes_fit_a_small_window(page):
