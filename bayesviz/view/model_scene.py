@@ -13,6 +13,7 @@ from bayesviz.gaussian import GaussianBayes
 from bayesviz.gaussian.regions import REJECT, Regions, decision_intervals, decision_regions
 
 from .data_points import DataPoints
+from .edits import sigmas
 from .ellipses import ellipse_marks, mass_label
 from .marks import Mark, Window
 from .scene import Scene
@@ -142,7 +143,7 @@ class ModelPicture:
 
     @cached_property
     def _sigmas(self) -> NDArray:
-        return np.sqrt(self.model.covariances.diagonal(axis1=1, axis2=2))
+        return sigmas(self.model)
 
     @cached_property
     def _extent(self) -> NDArray:

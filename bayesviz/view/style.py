@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from bayesviz.gaussian.equation import SUBSCRIPTS
+
 Color = int | str
 
 # (on a light page, on a dark page). The first six are Okabe and Ito's colour-blind-safe set, the
@@ -69,4 +71,4 @@ def marker_of(color: Color) -> str:
 
 def subscript(number: int) -> str:
     """12 as ₁₂."""
-    return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+    return str(number).translate(SUBSCRIPTS)
