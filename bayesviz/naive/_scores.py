@@ -13,9 +13,18 @@ PARAMETERS = {
     "pooled": ("all", "mean"),
     "shared mixture": ("all", "weights"),
     "mixture": ("all", "weights"),
+    "split mixture": ("all", "weights"),
 }
-NEED_CLASSES = ("pooled", "shared mixture", "mixture")
+NEED_CLASSES = ("pooled", "shared mixture", "mixture", "split mixture")
 MAX_SCORES = 5000
+_PREFIXES = {
+    "pooled": "pooled ",
+    "multivariate": "joint ",
+    "shared mixture": "shared ",
+    "split mixture": "split ",
+}
+_HALVINGS = 3  # so a class has eight components at most
+_ROWS_TO_HALVE = 8  # for each dimension
 
 
 class NumericScores:
@@ -50,35 +59,43 @@ class NumericScores:
         if self.kind == "normal":
             return Product(*map(Normal, self.mean, sd))
         rows, d = x.shape
-        mixed = "mixture" in self.kind
-        size = d * (d + 3) // 2 * (len(labels.classes) if mixed else 1)
+        mixed, varying = "mixture" in self.kind, max(1, int((~self.constant).sum()))
+        by_class = [[x[labels.codes == k]] for k in range(len(labels.classes))]
+        for _ in range(_HALVINGS if self.kind == "split mixture" else 0):
+            by_class = [
+                [half for part in parts for half in _halves(part, sd, _ROWS_TO_HALVE * varying)]
+                for parts in by_class
+            ]
+        self.parts_of_class = np.array([len(parts) for parts in by_class])
+        parts = [x] if self.kind == "multivariate" else [p for parts in by_class for p in parts]
+        size = d * (d + 3) // 2 * (len(parts) if mixed else 1)
         if self.parameters == "all" and size > MAX_SCORES:
             raise ValueError(
                 f"The {self.kind} family would give {size:,} scores, and the limit is "
                 f"{MAX_SCORES:,}. Use fewer columns, or parameters={PARAMETERS[self.kind][1]!r}."
             )
         floor = np.diag(np.where(self.constant, 1, ridge * sd**2))
-        parts = [x[labels.codes == k] for k in range(len(labels.classes))]
-        parts = [x] if self.kind == "multivariate" else parts
         means = [part.mean(axis=0) for part in parts]
         scatters = [(part - m).T @ (part - m) for part, m in zip(parts, means, strict=True)]
         shared = sum(scatters) / rows
         if not mixed:
             return MultivariateNormal(self.mean, shared + floor)
         covariances = [shared + floor] * len(parts)
-        if self.kind == "mixture":  # each class borrows one row a dimension from the shared Σ
-            borrowed = max(1, np.count_nonzero(~self.constant))
+        if self.kind != "shared mixture":  # each borrows one row a dimension from the shared Σ
             covariances = [
-                (scatter + borrowed * shared) / (n + borrowed) + floor
-                for scatter, n in zip(scatters, labels.counts, strict=True)
+                (scatter + varying * shared) / (len(part) + varying) + floor
+                for scatter, part in zip(scatters, parts, strict=True)
             ]
-        return GaussianMixture(labels.counts / rows, means, covariances)
+        return GaussianMixture([len(part) / rows for part in parts], means, covariances)
 
     def _raw(self, x: np.ndarray) -> np.ndarray:
         family = self.family
         if self.parameters == "weights" and isinstance(family, GaussianMixture):
-            scores = family.posterior(x).clip(self.clip, 1 - self.clip) - family.weights
-            return scores[:, 1:] if len(family.weights) == 2 else scores  # two would mirror
+            firsts = self.parts_of_class.cumsum() - self.parts_of_class
+            posterior = np.add.reduceat(family.posterior(x), firsts, axis=1)
+            priors = np.add.reduceat(family.weights, firsts)
+            scores = posterior.clip(self.clip, 1 - self.clip) - priors
+            return scores[:, 1:] if len(priors) == 2 else scores  # two would mirror
         if self.parameters == "mean" and isinstance(family, MultivariateNormal):
             return family._mean_score(x)
         return family.score(x)[:, :: 2 if self.parameters == "mean" else 1]
@@ -100,13 +117,17 @@ class NumericScores:
         elif self.parameters == "mean":
             names = [f"μ[{name}]" for name in x]
         elif isinstance(self.family, GaussianMixture):
-            names = self.family._names(x, self.classes)
+            components = [
+                f"{k} #{n + 1}" if count > 1 else k
+                for k, count in zip(self.classes, self.parts_of_class, strict=True)
+                for n in range(count)
+            ]
+            names = self.family._names(x, components)
         elif isinstance(self.family, MultivariateNormal):
             names = self.family._names(x)
         else:
             names = [f"{parameter}[{name}]" for name in x for parameter in "μσ"]
-        prefix = {"pooled": "pooled ", "shared mixture": "shared ", "multivariate": "joint "}
-        return [prefix.get(self.kind, "") + name for name in names]
+        return [_PREFIXES.get(self.kind, "") + name for name in names]
 
     def apply(self, table: Table) -> Table:
         scores = self._raw(self._matrix(table))
@@ -118,6 +139,16 @@ class NumericScores:
             scores[self.constant.repeat(each)] = 0
             scores[np.isnan([column.values for column in table]).repeat(each, axis=0)] = np.nan
         return list(map(Column, self._names([column.name for column in table]), scores))
+
+
+def _halves(part: np.ndarray, sd: np.ndarray, least: int) -> list[np.ndarray]:
+    """Cut the rows through their mean, across their longest axis, if there are enough of them."""
+    if len(part) < least:
+        return [part]
+    z = (part - part.mean(axis=0)) / sd
+    along = z @ np.linalg.eigh(z.T @ z)[1][:, -1]
+    beyond = along * np.sign(along[abs(along).argmax()]) > 1e-9  # rounding must not pick a side
+    return [half for half in (part[beyond], part[~beyond]) if len(half)]
 
 
 def _moments(values: np.ndarray) -> tuple[float, float]:

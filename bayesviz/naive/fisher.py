@@ -23,6 +23,8 @@ class FisherScore(Transformer):
     - "pooled": the same, with the covariance within the classes.
     - "shared mixture", "mixture": our extension, a normal for each class. They share one
       covariance, or each has its own, shrunk toward the shared one.
+    - "split mixture": "mixture", after each class is halved across its longest axis up to three
+      times, while a part has eight rows a dimension. A class's weight covers all its parts.
     - A family such as `Normal(0, 1)`, to score at a θ of your own.
 
     `parameters` is "all", "mean" for a normal, or "weights" for a mixture; or a list, one for each

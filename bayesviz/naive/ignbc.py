@@ -26,13 +26,14 @@ _RECIPES: dict[str, tuple[Any, Any, str | None]] = {
     "pooled": ("pooled", "mean", None),
     "shared mixture": ("shared mixture", "weights", None),
     "mixture": ("mixture", "weights", None),
+    "split mixture": ("split mixture", "weights", None),
     "combined": (
         ["normal", "shared mixture", "mixture"],
         ["mean", "weights", "weights"],
         "forward",
     ),
 }
-_CANDIDATES = ["normal", "shared mixture", "combined"]
+_CANDIDATES = ["normal", "shared mixture", "combined", "split mixture"]
 _ENOUGH = 3000  # the validation stops after the fold that brings its held-out rows to this many
 
 
@@ -45,8 +46,9 @@ class IGNBC(Classifier):
          The last two are whitened.
        - "shared mixture", "mixture": our extension, a normal for each class, scored in the
          weights. In effect LDA or QDA feeds naive Bayes. "combined" is both, with "normal".
-       - "auto": "normal", "shared mixture" or "combined", whichever does best in a validation
-         within the training rows, shuffled by `random_state`.
+       - "split mixture": "mixture", with up to eight normals for a class that has the rows.
+       - "auto": "normal", "shared mixture", "combined" or "split mixture", whichever does best in
+         a validation within the training rows, shuffled by `random_state`.
        - A family such as `Normal(0, 1)`.
     2. `missing` is "category" or "impute".
     3. `scores` is None for the family's `FisherScore`, which merges dependent categorical columns,
@@ -63,7 +65,7 @@ class IGNBC(Classifier):
     >>> from sklearn.datasets import load_iris
     >>> model = IGNBC().fit(*load_iris(return_X_y=True))
     >>> list(model.validation_)
-    ['normal', 'shared mixture', 'combined']
+    ['normal', 'shared mixture', 'combined', 'split mixture']
     >>> model.family_ == max(model.validation_, key=model.validation_.get)
     True
     """

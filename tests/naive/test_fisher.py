@@ -20,7 +20,7 @@ def test_normal_scores_are_taken_at_the_maximum_likelihood_estimate():
 
 
 @pytest.mark.parametrize(
-    "family", ["normal", "multivariate", "pooled", "shared mixture", "mixture"]
+    "family", ["normal", "multivariate", "pooled", "shared mixture", "mixture", "split mixture"]
 )
 @pytest.mark.parametrize("whiten", [False, True])
 def test_every_score_is_finite_and_has_its_own_name(family, whiten):
@@ -59,6 +59,31 @@ def test_each_class_borrows_a_row_a_dimension_from_the_shared_covariance():
     own = [np.cov(rows.T, ddof=0) for _, rows in X.groupby(Y)]
     fitted = FisherScore("mixture", "weights", ridge=0).fit(X, Y).families_[0].components[0]
     assert_allclose(fitted.covariance, (50 * own[0] + 4 * np.mean(own, axis=0)) / 54)
+
+
+def test_a_split_class_is_scored_in_the_weight_of_all_its_parts():
+    # In 1-D a part needs 8 rows to be halved: class a is, once, and class b is not.
+    parts = [[-9, -8, -7.5, -6], [5, 6, 6.5, 7, 9], [-2, -1, 0, 0.5, 1, 3]]
+    x, y = np.concatenate(parts)[:, None], ["a"] * 9 + ["b"] * 6
+    shared = sum(len(part) * np.var(part) for part in parts) / 15
+    new = np.array([-5, -4, 3.5, 4])
+    joint = [
+        n * stats.norm.pdf(new, np.mean(part), np.sqrt((n * np.var(part) + shared) / (n + 1)))
+        for part in parts
+        for n in [len(part)]
+    ]
+    scores = FisherScore("split mixture", "weights", ridge=0).fit(x, y).readable(new[:, None])
+    assert_allclose(scores["split weight[b]"], joint[2] / sum(joint) - 6 / 15)
+
+
+def test_splitting_ignores_units_and_the_order_of_rows():
+    x, y = np.random.default_rng(0).integers(5, size=(400, 2)), np.arange(400) % 3
+    x = x + x[:, :1]
+    model = FisherScore("split mixture", "weights")
+    expected = model.fit_transform(x, y)
+    assert len(model.families_[0].components) > 12
+    moved = x * [1e3, 0.01] + 7
+    assert_allclose(model.fit(moved[::-1], y[::-1]).transform(moved), expected, atol=1e-7)
 
 
 def test_a_given_family_is_not_refitted():

@@ -55,6 +55,17 @@ def test_the_extension_finds_a_boundary_that_the_literal_reading_cannot():
     assert extension.score(x[400:], y[400:]) > 0.99
 
 
+def test_the_default_splits_classes_that_no_single_normal_fits():
+    rng = np.random.default_rng(0)
+    y, angle = rng.integers(2, size=3000), rng.uniform(0, 3 * np.pi, 3000)
+    radius = (1 + angle) * (2 * y - 1)  # two interleaved spirals
+    x = (radius * [np.cos(angle), np.sin(angle)]).T + 0.3 * rng.normal(size=(3000, 2))
+    default, unsplit = (IGNBC(f).fit(x[:2000], y[:2000]) for f in ("auto", "mixture"))
+    assert default.family_ == "split mixture"
+    error, unsplit_error = (1 - model.score(x[2000:], y[2000:]) for model in (default, unsplit))
+    assert error < min(0.1, unsplit_error / 3)
+
+
 def test_forward_selection_follows_refitted_leave_one_out_brier_scores():
     x, y = load_dataset("vote")
     x, y = x.iloc[:40, [2, 3, 4, 10]], y[:40]
