@@ -10,6 +10,7 @@ from lab_driver import close, evaluate, running_lab  # noqa: E402
 
 python = sys.argv[1]
 with running_lab(python) as lab:
+    assert "bayesviz.server | extension was successfully loaded" in lab.log.read_text()
     for source in [
         *sorted(ROOT.glob("notebooks/*.ipynb")),
         *ROOT.glob("notebooks/homework/*.ipynb"),

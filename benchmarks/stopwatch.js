@@ -22,6 +22,12 @@ async (output, { steps, dragMs, quietMs }) => {
   }
   output.addEventListener("load", changed, true);
 
+  let written = 0; // a figure is at rest only when its readouts are too
+  const readouts = new MutationObserver(() => (written = performance.now()));
+  for (const notes of output.querySelectorAll(".bv-notes")) {
+    readouts.observe(notes, { subtree: true, childList: true });
+  }
+
   async function lastPaint() {
     for (let count = -1; count !== painted.length || kernel.status !== "idle"; await pause(quietMs)) {
       count = painted.length;
@@ -47,8 +53,9 @@ async (output, { steps, dragMs, quietMs }) => {
     released = performance.now();
     moveTo(0.1 + 0.8 * Math.min(1, (released - start) / dragMs));
   }
-  const rest = dragMs ? Math.max(0, (await lastPaint()) - released) : 0;
+  const rest = dragMs ? Math.max(released, await lastPaint(), written) - released : 0;
   observer.disconnect();
+  readouts.disconnect();
   output.removeEventListener("load", changed, true);
   return { latencies, rest, fps: (1000 * painted.filter((t) => t <= released).length) / dragMs };
 }

@@ -53,6 +53,7 @@ class Lab:
     port: int
     token: str
     browser: Browser
+    log: Path
 
     def write(self, *cells: str) -> str:
         """Save code cells as a new notebook, and return its name."""
@@ -147,4 +148,4 @@ def running_lab(python: str = sys.executable) -> Iterator[Lab]:
         playwright = stack.enter_context(sync_playwright())
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET_BROWSER)
         stack.callback(browser.close)
-        yield Lab(scratch / "lessons", port, token, browser)
+        yield Lab(scratch / "lessons", port, token, browser, Path(log.name))

@@ -1,6 +1,5 @@
 """The explorer: every parameter of a Gaussian classifier, on a slider and on a handle."""
 
-import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
@@ -206,15 +205,13 @@ class Explorer(Figure):
             scene.text(at, "probe", size=12, offset=(0, 19))
         return (self._annotate and self._annotate(scene, model)) or scene
 
-    def _after_frame(self) -> None:
-        """Work out the readouts while the browser is drawing."""
+    def _footnotes(self) -> list[str]:
         if self.model.n_classes == 1:
-            return
-        time.sleep(0.002)  # lets the kernel's other thread send the frame first
+            return []
         lines = readouts.boundary_lines(self.model, self._selected)
         if "probe" in self._allowed:
             lines.append(readouts.posterior_line(self.model, self._probe))
-        self.picture.footnotes = [*lines, readouts.error_line(self.model)]
+        return [*lines, readouts.error_line(self.model)]
 
     def _add_handles(self, scene: Scene) -> None:
         model, axis = self.model, "xy"[: self.model.dimension]

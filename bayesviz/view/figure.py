@@ -1,5 +1,6 @@
 """Live figures: a picture that is drawn again whenever one of its controls moves."""
 
+import asyncio
 import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ import anywidget
 import ipywidgets as widgets
 import numpy as np
 import traitlets
+from IPython import get_ipython
 from numpy.typing import NDArray
 
 from . import svg
@@ -21,6 +23,8 @@ from .still import still_bundle
 from .style import marker_of
 
 Drawing = Scene | Sequence[Scene]
+
+_FOOTNOTE_DELAY = 0.08  # seconds; in a drag, text that changed faster could not be read
 
 
 class Picture(anywidget.AnyWidget):
@@ -45,7 +49,7 @@ class Figure(widgets.Box):
         self._panels: list[Panel] = []
         self._frame: dict[str, Any] = {}
         self._serial = 0
-        self._busy = False
+        self._busy = self._footnotes_due = False
         super().__init__([self.picture, widgets.VBox(controls).add_class("bv-controls")])
         self.add_class("bv-figure")
         self.picture.observe(self._on_drags, "drags")
@@ -56,8 +60,9 @@ class Figure(widgets.Box):
     def _drag(self, name: str, point: NDArray) -> None:
         raise NotImplementedError
 
-    def _after_frame(self) -> None:
-        """Work that should not hold the picture up."""
+    def _footnotes(self) -> list[str]:
+        """Lines of text that take too long to work out for every frame."""
+        return []
 
     def drag(self, name: str, point: Sequence[float] | NDArray) -> None:
         """Move a handle to a point from code, as a reader would with the mouse.
@@ -99,11 +104,26 @@ class Figure(widgets.Box):
             panels = [scene._panel(window) for scene, window in zip(scenes, held, strict=True)]
             self._frame, self._panels = svg.frame(panels), panels
             self._send_frame(error="")
-            self._after_frame()
+            self._book_footnotes()
         except Exception as error:
             self._send_frame(error=f"{type(error).__name__}: {error}")
         finally:
             self._busy = False
+
+    def _book_footnotes(self) -> None:
+        """A reader's move should not wait for them. Code that makes a change gets them at once."""
+        if not _answering_the_browser():
+            self._send_footnotes()
+        elif not self._footnotes_due:
+            self._footnotes_due = True
+            asyncio.get_running_loop().call_later(_FOOTNOTE_DELAY, self._send_footnotes)
+
+    def _send_footnotes(self) -> None:
+        self._footnotes_due = False
+        try:
+            self.picture.footnotes = self._footnotes()
+        except Exception as error:
+            self._send_frame(error=f"{type(error).__name__}: {error}")
 
     def _send_frame(self, error: str) -> None:
         self.error = error
@@ -120,6 +140,11 @@ class Figure(widgets.Box):
         last = replace(last, notes=[*last.notes, *self.picture.footnotes])
         still, metadata = still_bundle([*others, last])
         return widget | still, metadata
+
+
+def _answering_the_browser() -> bool:
+    kernel = getattr(get_ipython(), "kernel", None)
+    return kernel is not None and kernel.get_parent().get("msg_type") == "comm_msg"
 
 
 class LiveFigure(Figure):

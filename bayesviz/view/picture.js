@@ -141,10 +141,8 @@ function render({ model, el }) {
     }
   }
 
-  // Laying out text is slow, so it waits until the picture has been painted.
   function showFootnotes() {
-    const write = () => patch(footnotes, model.get("footnotes").map((text) => ["div", {}, text]));
-    requestAnimationFrame(() => setTimeout(write));
+    patch(footnotes, model.get("footnotes").map((text) => ["div", {}, text]));
   }
 
   model.on("change:frame", show);

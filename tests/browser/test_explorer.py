@@ -80,6 +80,14 @@ def test_slider_changes_the_same_picture_in_place(page):
     expect(page.locator(".bv-notes")).to_contain_text("Bayes error: 0.00%")
 
 
+def test_after_a_drag_the_readouts_are_those_of_the_last_frame(page):
+    drag(page, knob(page, "mean 0"), (70, -30))
+    error = 100 * state(page, "explorer.model.bayes_error()")
+    shown = re.search(r"Bayes error: ([\d.]+)%", page.locator(".bv-notes").inner_text())
+    assert float(shown[1]) == pytest.approx(error, abs=0.06)
+    assert abs(error - 100 * state(page, "model.bayes_error()")) > 1
+
+
 def test_dragging_a_mean_moves_model_and_sliders_but_not_the_axes(page):
     axes = page.locator(".bv-axes").inner_html()
     end = drag(page, knob(page, "mean 1"), (60, 45))
