@@ -33,8 +33,8 @@ class FigureConnection(ZMQChannelsWebsocketConnection):
 
     def handle_outgoing_message(self, stream: Any, outgoing_msg: list[Any]) -> None:
         send = super().handle_outgoing_message
-        parts = self.session.feed_identities(outgoing_msg)[1]
-        header, request, content = *map(self.session.unpack, parts[1:3]), bytes(parts[4])
+        parts: Any = self.session.feed_identities(outgoing_msg)[1]
+        header, request, content = *map(self.session.unpack, parts[1:3]), parts[4]
         self._has_figure = self._has_figure or b'"bv-figure"' in content
         about_a_widget = header["msg_type"] == "status" and request.get("msg_type") == "comm_msg"
         if self._has_figure and about_a_widget:

@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -112,11 +112,11 @@ class Figure(widgets.Box):
 
     def _book_footnotes(self) -> None:
         """A reader's move should not wait for them. Code that makes a change gets them at once."""
-        if not _answering_the_browser():
+        if not (loop := _loop_answering_the_browser()):
             self._send_footnotes()
         elif not self._footnotes_due:
             self._footnotes_due = True
-            asyncio.get_running_loop().call_later(_FOOTNOTE_DELAY, self._send_footnotes)
+            loop.call_later(_FOOTNOTE_DELAY, self._send_footnotes)
 
     def _send_footnotes(self) -> None:
         self._footnotes_due = False
@@ -142,9 +142,11 @@ class Figure(widgets.Box):
         return widget | still, metadata
 
 
-def _answering_the_browser() -> bool:
-    kernel = getattr(get_ipython(), "kernel", None)
-    return kernel is not None and kernel.get_parent().get("msg_type") == "comm_msg"
+def _loop_answering_the_browser() -> asyncio.AbstractEventLoop | None:
+    with suppress(AttributeError, KeyError, RuntimeError):  # no kernel, or a thread of the user's
+        if get_ipython().kernel.get_parent()["msg_type"] == "comm_msg":
+            return asyncio.get_running_loop()
+    return None
 
 
 class LiveFigure(Figure):

@@ -88,6 +88,15 @@ def test_after_a_drag_the_readouts_are_those_of_the_last_frame(page):
     assert abs(error - 100 * state(page, "model.bayes_error()")) > 1
 
 
+def test_a_thread_may_move_a_slider_while_the_reader_does(page):
+    move = "lambda: explorer.controls['prior'].set_trait('value', 1)"
+    evaluate(page, f"__import__('threading').Timer(1.5, {move}).start()")
+    knob(page, "probe").click()
+    page.keyboard.press("ArrowUp")
+    expect(page.locator(".bv-notes")).to_contain_text("Bayes error: 0.00%")
+    expect(page.locator(".bv-failed")).to_have_count(0)
+
+
 def test_dragging_a_mean_moves_model_and_sliders_but_not_the_axes(page):
     axes = page.locator(".bv-axes").inner_html()
     end = drag(page, knob(page, "mean 1"), (60, 45))
