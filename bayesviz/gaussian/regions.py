@@ -87,7 +87,7 @@ def _most_probable(
     touching = {}
     # A shape always holds its class's true region, so two that don't meet need no cut between
     # them. Taking near neighbours first makes that true of most distant pairs.
-    apart = model.mahalanobis(model.means)
+    apart = model._squared_distances(model.means)
     for i, j in sorted(combinations(shapes, 2), key=lambda pair: min(apart[pair], apart.T[pair])):
         if shapes[i].disjoint(shapes[j]):
             continue
@@ -96,7 +96,7 @@ def _most_probable(
         if quadric.kind in ("point", "double line"):
             touching[i, j] = _touching(model, i, j, centre, half_size)
     shapes, outlines = _outlined(shapes)
-    borders = _borders(outlines, lambda z: model.discriminants(centre + half_size * z))
+    borders = _borders(outlines, lambda z: model._discriminants(centre + half_size * z).T)
     for (i, j), lines in borders.items():
         # Clipping leaves a few points on chords: put them back on the conic.
         borders[i, j] = [_project(line, model.boundary(i, j), centre, half_size) for line in lines]
@@ -213,10 +213,10 @@ def _project(points: NDArray, quadric: Quadric, centre: NDArray, half_size: NDAr
     quadratic, linear, constant, origin = _in_square(quadric, centre, half_size)
     z = points - origin
     for _ in range(2):
-        gradient = 2 * z @ quadratic + linear
-        value = ((z @ quadratic + linear) * z).sum(axis=1) + constant
-        step = gradient * (value / ((gradient**2).sum(axis=1) + 1e-300))[:, None]
-        z = z - np.where(abs(step).max(axis=1, keepdims=True) < 0.01, step, 0)
+        turned = z @ quadratic
+        gradient, value = 2 * turned + linear, np.vecdot(turned + linear, z) + constant
+        step = gradient * (value / (np.vecdot(gradient, gradient) + 1e-300))[:, None]
+        z -= np.where(np.hypot(*step.T)[:, None] < 0.01, step, 0)
     return z + origin
 
 

@@ -43,7 +43,8 @@ def frame(panels: Sequence[Panel]) -> dict[str, Any]:
 
 def _panel(panel: Panel, box: list[int]) -> Element:
     left, top, width, height = box
-    marks = sorted(panel.marks, key=lambda mark: mark.kind == "text")  # words go on top
+    marks = [mark for mark in panel.marks if mark.kind != "handle"]
+    marks.sort(key=lambda mark: mark.kind == "text")  # words go on top
     drawn = [element for mark in marks for element in _elements(mark, panel.window, width, height)]
     children = [
         ["svg", {"width": width, "height": height}, drawn],  # an inner svg clips
@@ -58,7 +59,7 @@ def _elements(mark: Mark, window: Window, width: int, height: int) -> list[Eleme
     parts = [_pixels(part, window, width, height) for part in mark.parts if len(part)]
     if mark.kind == "text":
         return [_text(mark, part[0].tolist()) for part in parts]
-    return [] if mark.kind == "handle" else [_shape(mark, parts)]
+    return [_shape(mark, parts)]
 
 
 def _axes(panel: Panel, width: int, height: int) -> list[Element]:
@@ -153,5 +154,6 @@ def _legend_entry(mark: Mark) -> Element:
     return ["span", {}, [["svg", {"width": 22, "height": 14}, [sample]], ["span", {}, mark.label]]]
 
 
+@lru_cache
 def _color(color: Color) -> str:
     return "color:light-dark({},{})".format(*shades(color))
