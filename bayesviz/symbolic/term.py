@@ -9,6 +9,7 @@ import numpy as np
 import sympy as sp
 
 from . import typeset
+from .foreign import OwnArithmetic
 from .integrals import to_number
 from .plain import as_expression, evaluator
 from .typeset import ATOM, FRACTION, NEGATIVE, POWER, PRODUCT, SUM, bracket
@@ -24,7 +25,7 @@ _PRODUCTS = {
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Term:
+class Term(OwnArithmetic):
     r"""A scalar, vector or matrix formula that prints in the order in which it was written.
 
     >>> from bayesviz.symbolic import vector
@@ -44,8 +45,6 @@ class Term:
     _definition: "Term | None" = None
     _symbol: "tuple[str, dict[str, Any], Term | None] | None" = None  # name, facts, index
     _components: tuple["Term", ...] = ()
-
-    __array_ufunc__, _op_priority = None, 100  # so that numpy and sympy leave the arithmetic to us
 
     def _value(self, world: World) -> Value:
         if self not in world.known:

@@ -10,6 +10,8 @@ from traitlets import CFloat, CInt
 
 from .style import Color
 
+_NONE = object()  # stands for a choice of None, which ipywidgets would show as no choice
+
 
 @dataclass(frozen=True)
 class Slider:
@@ -77,7 +79,7 @@ def widget_for(name: str, control: Any) -> widgets.ValueWidget:
     if isinstance(control, bool):
         return widgets.Checkbox(control, description=name, indent=False)
     if isinstance(control, Mapping | list) and control:
-        return widgets.Dropdown(options=control, description=name)
+        return widgets.Dropdown(options=_choices(control), description=name)
     if not isinstance(control, Slider):
         raise ValueError(
             f"{name}={control!r} is no control. Give bv.Slider(value, min, max), bv.Point(x, y), "
@@ -106,7 +108,17 @@ def value_of(widget: widgets.ValueWidget, control: Any = None) -> Any:
         return round(widget.value) if whole else float(f"{widget.value:.12g}")
     if isinstance(widget, widgets.FloatSlider) and widget.step:
         return round(widget.value, 10 - math.floor(math.log10(widget.step))) + 0.0
-    return widget.value
+    return None if widget.value is _NONE else widget.value
+
+
+def _choices(control: Mapping | list) -> list:
+    if isinstance(control, Mapping):
+        pairs = [(str(label), value) for label, value in control.items()]
+    elif any(choice is None for choice in control):
+        pairs = [(str(choice), choice) for choice in control]
+    else:
+        return control
+    return [(label, _NONE if value is None else value) for label, value in pairs]
 
 
 def round_step(size: float) -> float:

@@ -126,3 +126,7 @@ def test_several_choices_may_be_listed_in_any_usual_way(answer):
 
 def test_a_choice_of_several_words_stays_whole():
     assert same_choice("a circle; and parallel lines", ["parallel lines", "circle"])
+
+
+def test_a_whole_number_is_quoted_as_it_was_typed():
+    assert exercises.Numbers(3, hint="").fault(44) == "44 is not the value."

@@ -174,3 +174,12 @@ def test_one_output_holds_the_widget_and_its_still():
 def test_bad_input(make, message):
     with pytest.raises(ValueError, match=message):
         make()
+
+
+@pytest.mark.parametrize("choices", [[None, 0.3], {"None": None, "0.3": 0.3}])
+def test_none_is_a_choice_like_any_other(choices):
+    figure = bv.live(lambda cost: bv.Scene().note(repr(cost)), cost=choices)
+    menu = figure.controls["cost"]
+    for index, shown in (0, "None"), (1, "0.3"), (0, "None"):
+        menu.index = index
+        assert (menu.index, menu.label, notes(figure)) == (index, shown, [shown])

@@ -79,7 +79,7 @@ class Numbers(Exercise):
             return "That looks like a percentage. Give it as a fraction of 1."
         if not isinstance(target, int) and matches(got, 5 * tolerance):
             return "Close, but not close enough. Keep more digits as you work."
-        return f"{_brief(got)} is not the value."
+        return f"{_brief(got).removesuffix('.0')} is not the value."
 
 
 def _amount(numbers: np.ndarray) -> str:
