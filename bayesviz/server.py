@@ -34,15 +34,15 @@ class FigureConnection(ZMQChannelsWebsocketConnection):
     def handle_outgoing_message(self, stream: Any, outgoing_msg: list[Any]) -> None:
         send = super().handle_outgoing_message
         parts: Any = self.session.feed_identities(outgoing_msg)[1]
-        header, request, content = *map(self.session.unpack, parts[1:3]), parts[4]
+        _, header, parent, _, content, *_ = parts
         self._has_figure = self._has_figure or b'"bv-figure"' in content
-        about_a_widget = header["msg_type"] == "status" and request.get("msg_type") == "comm_msg"
-        if self._has_figure and about_a_widget:
-            if self.session.unpack(content)["execution_state"] == "busy":
+        if self._has_figure and self.session.unpack(header)["msg_type"] == "status":
+            request, status = self.session.unpack(parent), self.session.unpack(content)
+            if request.get("msg_type") == "comm_msg" and status["execution_state"] == "busy":
                 later = asyncio.get_running_loop().call_later(PATIENCE, send, stream, outgoing_msg)
                 self._held[request["msg_id"]] = later
                 return
-            if held := self._held.pop(request["msg_id"], None):
+            if held := self._held.pop(request.get("msg_id"), None):
                 held.cancel()
         send(stream, outgoing_msg)
 
