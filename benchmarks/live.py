@@ -56,6 +56,11 @@ def summary(rounds):
     return latency, median(one["fps"] for one in rounds), median(one["rest"] for one in rounds)
 
 
+def ratio(peer, figure):
+    """The peer is timed again beside each figure, since a machine's speed drifts."""
+    return median(timed(peer, 3, 0)["latencies"]) / median(timed(figure, 8, 0)["latencies"])
+
+
 def run(lessons="[0-9][0-9]"):
     with running_lab() as lab:
         explorer = lab.write(EXPLORER)
@@ -68,7 +73,7 @@ def run(lessons="[0-9][0-9]"):
         outputs = [figures(page)[0] for page in pages]
         rounds = [[timed(output) for output in outputs] for _ in range(3)]
         peer, ours, distant, floor = map(summary, zip(*rounds, strict=True))
-        for page in pages:
+        for page in pages[1:]:
             close(page)
         speed, frames, extra = peer[0] / ours[0], ours[1] / peer[1], distant[0] - ROUND_TRIP_MS
         yield (
@@ -92,12 +97,12 @@ def run(lessons="[0-9][0-9]"):
         for lesson in sorted(lab.folder.glob(f"{lessons}_*.ipynb")):
             page = lab.open(lesson.name)
             ratios = [
-                peer[0] / median(timed(f, 6, 0)["latencies"])
-                for f in figures(page)
-                if f.locator(".bv-canvas").count()
+                ratio(outputs[0], figure)
+                for figure in figures(page)
+                if figure.locator(".bv-canvas").count()
             ]
             close(page)
-            each = ", ".join(f"{ratio:.1f}×" for ratio in ratios)
+            each = ", ".join(f"{times:.1f}×" for times in ratios)
             yield f"Lesson {lesson.name[:2]}, each figure", each, "5×", min(ratios) >= 5
 
 

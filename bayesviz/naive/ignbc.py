@@ -108,12 +108,15 @@ class IGNBC(Classifier):
             frames[name] = to_frame(table, index)
         return frames | {"classifier": pd.DataFrame(self.predict_proba(X), index, self.classes_)}
 
-    def _candidates(self) -> list[Any]:
+    def _candidates(self, table: Table) -> list[Any]:
         if not isinstance(self.family, Family):
             check_choice("family", self.family, ["auto", *_RECIPES])
         if self.scores is not None:
             return [None]
-        return _CANDIDATES if self.family == "auto" else [self.family]
+        if self.family != "auto":
+            return [self.family]
+        # With no numbers to model, the mixtures alone would only repeat "normal".
+        return _CANDIDATES if any(column.numeric for column in table) else ["normal", "combined"]
 
     def _new_steps(self, family: Any) -> dict[str, Any]:
         """Steps 2 to 5, not yet fitted."""
@@ -182,7 +185,7 @@ def _through(steps: dict[str, Any], table: Table) -> Table:
 
 def fit_together(models: list[IGNBC], table: Table, labels: Labels) -> None:
     """Fit models that differ in step 6 alone, sharing the work of steps 1 to 5."""
-    candidates, prepared = models[0]._candidates(), {}
+    candidates, prepared = models[0]._candidates(table), {}
     for model, validation in zip(models, _validate(models, table, labels), strict=True):
         family = max(validation, key=validation.__getitem__, default=candidates[0])
         if family not in prepared:
@@ -193,7 +196,7 @@ def fit_together(models: list[IGNBC], table: Table, labels: Labels) -> None:
 
 def _validate(models: list[IGNBC], table: Table, labels: Labels) -> list[dict[str, float]]:
     """For each model, each candidate's accuracy on rows held out from the training rows."""
-    candidates, rows = models[0]._candidates(), len(labels.codes)
+    candidates, rows = models[0]._candidates(table), len(labels.codes)
     if len(candidates) == 1 or rows == 1:
         return [{} for _ in models]
     splits = deal(labels, min(5, rows), np.random.default_rng(models[0].random_state))

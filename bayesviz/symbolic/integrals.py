@@ -112,7 +112,7 @@ def closed_forms(expression: sp.Expr) -> sp.Expr:
     """Do the Gaussian integrals over all of space, and leave the others standing."""
 
     def attempt(integrand: sp.Expr, *limits: sp.Tuple) -> sp.Expr:
-        if integrand.is_zero:
+        if integrand.is_Number and integrand.is_zero:
             return sp.S.Zero
         if all(limit[1:] == (-sp.oo, sp.oo) for limit in limits):
             try:

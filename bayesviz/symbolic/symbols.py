@@ -14,7 +14,8 @@ from .world import identity
 
 d = Term("d", lambda w: sp.Integer(w.d), _dimensions=None, _symbol=("d", {"integer": True}, None))
 I = Term(r"\mathbf{I}", lambda w: identity(w.d), "matrix", _dimensions=None)  # noqa: E741
-pi = as_term(sp.pi)
+# Among random numbers π is one more, or sympy would carry √π through every later operation.
+pi = replace(as_term(sp.pi), _evaluate=lambda w: sp.pi if w.trial is None else sp.pi.n(w.digits))
 oo = as_term(sp.oo)
 
 

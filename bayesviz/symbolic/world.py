@@ -166,6 +166,12 @@ def eigen(matrix: Value, digits: int) -> tuple[Value, Value]:
     """The eigenvalues (on a diagonal, largest first) and eigenvectors of a symmetric matrix."""
     if not all(entry.is_number for entry in matrix.flat):
         raise Unverifiable("a matrix of symbols has no eigenvectors or roots in closed form")
+    return _eigen(digits, len(matrix), *matrix.flat)
+
+
+@lru_cache(maxsize=64)
+def _eigen(digits: int, d: int, *entries: sp.Expr) -> tuple[Value, Value]:
+    matrix = np.array(entries).reshape(d, d)
     with mpmath.workdps(digits):
         numbers = mpmath.matrix(each(lambda entry: entry.evalf(digits), matrix).tolist())
         if mpmath.norm(numbers - numbers.T) > mpmath.norm(numbers) * 10.0 ** (-digits // 2):

@@ -12,7 +12,7 @@ from bayesviz.gaussian import GaussianBayes
 from bayesviz.gaussian.regions import decision_regions
 
 from .ellipses import outline
-from .marks import Limits, Mark, Panel, Ticks, Window, round_ticks
+from .marks import Limits, Mark, Panel, Ticks, Window, describe, round_ticks
 from .still import still_bundle
 from .style import MARKERS, Color, marker_of, shades
 
@@ -251,6 +251,10 @@ class Row(tuple[Scene, ...]):
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict, dict]:
         return still_bundle([scene._panel() for scene in self])
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        # IPython would otherwise replace the text alternative with a tuple's repr.
+        printer.text(describe([scene._panel() for scene in self]))
 
 
 def scenes_in(drawing: Scene | Sequence[Scene]) -> Row:

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from IPython.core.formatters import DisplayFormatter
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.image import imread
@@ -125,3 +126,8 @@ def test_gaps_and_empty_marks_make_a_clean_frame():
 def test_bad_input(make, message):
     with pytest.raises(ValueError, match=message):
         make()
+
+
+def test_scenes_side_by_side_keep_their_text_alternative():
+    row = bv.Scene(alt="A hill", axes=False) | bv.Scene(alt="Its map", axes=False)
+    assert DisplayFormatter().format(row)[0]["text/plain"] == "A hill. Its map."
