@@ -92,7 +92,8 @@ class NumericScores:
         family = self.family
         if self.parameters == "weights" and isinstance(family, GaussianMixture):
             firsts = self.parts_of_class.cumsum() - self.parts_of_class
-            posterior = np.add.reduceat(family.posterior(x), firsts, axis=1)
+            blocks = np.array_split(x, 1 + len(x) // 4096)  # rows × components may be huge
+            posterior = np.vstack([np.add.reduceat(family.posterior(b), firsts, 1) for b in blocks])
             priors = np.add.reduceat(family.weights, firsts)
             scores = posterior.clip(self.clip, 1 - self.clip) - priors
             return scores[:, 1:] if len(priors) == 2 else scores  # two would mirror
