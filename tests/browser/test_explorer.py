@@ -90,9 +90,8 @@ def test_after_a_drag_the_readouts_are_those_of_the_last_frame(page):
 
 def test_a_thread_may_move_a_slider_while_the_reader_does(page):
     move = "lambda: explorer.controls['prior'].set_trait('value', 1)"
-    evaluate(page, f"__import__('threading').Timer(1.5, {move}).start()")
-    knob(page, "probe").click()
-    page.keyboard.press("ArrowUp")
+    evaluate(page, f"__import__('threading').Timer(3, {move}).start()")
+    drag(page, knob(page, "probe"), (10, -10))
     expect(page.locator(".bv-notes")).to_contain_text("Bayes error: 0.00%")
     expect(page.locator(".bv-failed")).to_have_count(0)
 
