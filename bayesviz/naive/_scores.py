@@ -60,12 +60,11 @@ class NumericScores:
             return Product(*map(Normal, self.mean, sd))
         rows, d = x.shape
         mixed, varying = "mixture" in self.kind, max(1, int((~self.constant).sum()))
-        by_class = [[x[labels.codes == k]] for k in range(len(labels.classes))]
-        for _ in range(_HALVINGS if self.kind == "split mixture" else 0):
-            by_class = [
-                [half for part in parts for half in _halves(part, sd, _ROWS_TO_HALVE * varying)]
-                for parts in by_class
-            ]
+        halvings = _HALVINGS if self.kind == "split mixture" else 0
+        by_class = [
+            _split(x[labels.codes == k], sd, _ROWS_TO_HALVE * varying, halvings)
+            for k in range(len(labels.classes))
+        ]
         self.parts_of_class = np.array([len(parts) for parts in by_class])
         parts = [x] if self.kind == "multivariate" else [p for parts in by_class for p in parts]
         size = d * (d + 3) // 2 * (len(parts) if mixed else 1)
@@ -142,14 +141,15 @@ class NumericScores:
         return list(map(Column, self._names([column.name for column in table]), scores))
 
 
-def _halves(part: np.ndarray, sd: np.ndarray, least: int) -> list[np.ndarray]:
-    """Cut the rows through their mean, across their longest axis, if there are enough of them."""
-    if len(part) < least:
+def _split(part: np.ndarray, sd: np.ndarray, least: int, halvings: int) -> list[np.ndarray]:
+    """Cut the rows through their mean, across their longest axis, and then each half likewise."""
+    if not halvings or len(part) < least:
         return [part]
     z = (part - part.mean(axis=0)) / sd
     along = z @ np.linalg.eigh(z.T @ z)[1][:, -1]
     beyond = along * np.sign(along[abs(along).argmax()]) > 1e-9  # rounding must not pick a side
-    return [half for half in (part[beyond], part[~beyond]) if len(half)]
+    halves = [half for half in (part[beyond], part[~beyond]) if len(half)]
+    return [piece for half in halves for piece in _split(half, sd, least, halvings - 1)]
 
 
 def _moments(values: np.ndarray) -> tuple[float, float]:

@@ -103,10 +103,10 @@ class Figure(widgets.Box):
             held = [panel.window for panel in self._panels] if keep else [None] * len(scenes)
             panels = [scene._panel(window) for scene, window in zip(scenes, held, strict=True)]
             self._frame, self._panels = svg.frame(panels), panels
-            self._send_frame(error="")
+            self._send_frame()
             self._book_footnotes()
         except Exception as error:
-            self._send_frame(error=f"{type(error).__name__}: {error}")
+            self._send_frame(error)
         finally:
             self._busy = False
 
@@ -123,12 +123,12 @@ class Figure(widgets.Box):
         try:
             self.picture.footnotes = self._footnotes()
         except Exception as error:
-            self._send_frame(error=f"{type(error).__name__}: {error}")
+            self._send_frame(error)
 
-    def _send_frame(self, error: str) -> None:
-        self.error = error
+    def _send_frame(self, error: Exception | None = None) -> None:
+        self.error = "" if error is None else f"{type(error).__name__}: {error}"
         (self.add_class if len(self._panels) > 1 else self.remove_class)("bv-wide")
-        frame = self._frame | {"error": error, "serial": self._serial}
+        frame = self._frame | {"error": self.error, "serial": self._serial}
         self.picture.frame = json.dumps(frame, separators=(",", ":"))
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict, dict]:
