@@ -13,8 +13,8 @@ from pathlib import Path
 
 import psutil
 
-from bayesviz.course.homework.master import Master
-from bayesviz.course.homework.verify import solutions
+from bayesviz.lecturer.master import Master
+from bayesviz.lecturer.release.verify import solutions
 
 ASSIGNMENT = "hw1"
 TARGET_SECONDS = 180  # to grade 30

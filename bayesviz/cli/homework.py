@@ -105,8 +105,8 @@ def _settings(arguments: argparse.Namespace) -> dict[str, Any]:
 
 def _release(arguments: argparse.Namespace) -> None:
     """write one notebook for the whole class, and one for each student"""
-    from ..course.homework.release import file_name, release
-    from ..course.homework.roster import read_roster
+    from ..lecturer.release.release import file_name, release
+    from ..lecturer.release.roster import read_roster
 
     roster = read_roster(
         arguments.roster, arguments.id_column, arguments.name_column, arguments.encoding
@@ -126,8 +126,8 @@ def _release(arguments: argparse.Namespace) -> None:
 
 def _grade(arguments: argparse.Namespace) -> int:
     """write grades, feedback and a class summary"""
-    from ..course.homework.grade import GRADER_ERROR, NOT_AMONG, grade
     from ..course.homework.sandbox import Limits
+    from ..lecturer.grade.grade import GRADER_ERROR, NOT_AMONG, grade
 
     name, root = Path(arguments.assignment).stem, arguments.course
     limits = Limits(arguments.timeout, arguments.memory)
@@ -162,7 +162,7 @@ def _grade(arguments: argparse.Namespace) -> int:
 
 def _export(arguments: argparse.Namespace) -> None:
     """fill in a platform's sheet of marks, and zip the feedback for it"""
-    from ..course.homework.export import export
+    from ..lecturer.hand_back.export import export
 
     done = export(
         *(Path(arguments.assignment).stem, arguments.sheet, arguments.course, arguments.column),
@@ -179,7 +179,7 @@ def _export(arguments: argparse.Namespace) -> None:
 
 def _gradescope(arguments: argparse.Namespace) -> None:
     """write an autograder zip for Gradescope"""
-    from ..course.homework.autograder import write_zip
+    from ..lecturer.grade.autograder import write_zip
 
     path = write_zip(Path(arguments.assignment).stem, arguments.course, arguments.visibility)
     print(f"Wrote {path}. It holds the solutions and the class list, so upload it nowhere else.")
@@ -187,7 +187,7 @@ def _gradescope(arguments: argparse.Namespace) -> None:
 
 def _master(arguments: argparse.Namespace) -> None:
     """copy a master, to start a private assignment from"""
-    from ..course.homework.master import Master
+    from ..lecturer.master import Master
 
     if arguments.file.suffix != ".md" or arguments.file.exists():
         raise ValueError(f"Give the name of a new .md file, not {arguments.file}.")
@@ -199,8 +199,8 @@ def _check(arguments: argparse.Namespace) -> None:
     """check that a master's solution earns full marks on many variants"""
     from tqdm import tqdm
 
-    from ..course.homework.master import Master
-    from ..course.homework.verify import verify
+    from ..lecturer.master import Master
+    from ..lecturer.release.verify import verify
 
     master = Master.find(arguments.assignment)
     variants = [master.draw(f"check/{index}") for index in range(arguments.ids)]
@@ -214,9 +214,9 @@ def _check(arguments: argparse.Namespace) -> None:
 
 def _practice(arguments: argparse.Namespace) -> None:
     """write practice copies, replacing any that are there"""
-    from ..course.homework.folder import write
-    from ..course.homework.master import Master, built_in
-    from ..course.homework.release import practice_copy
+    from ..lecturer.master import Master, built_in
+    from ..lecturer.record.folder import write
+    from ..lecturer.release.release import practice_copy
 
     for master in map(Master.find, arguments.assignments or built_in()):
         path = arguments.folder / f"{master.name}.ipynb"

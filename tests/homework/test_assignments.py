@@ -14,10 +14,10 @@ import bayesviz as bv
 from bayesviz.cli import main
 from bayesviz.course.homework import visible_check
 from bayesviz.course.homework.checking import NO_HINT, RIGHT, load_tests, outcome
-from bayesviz.course.homework.folder import Course
-from bayesviz.course.homework.master import Master, built_in
-from bayesviz.course.homework.release import practice_copy
-from bayesviz.course.homework.verify import outcomes, solutions, verify
+from bayesviz.lecturer.master import Master, built_in
+from bayesviz.lecturer.record.folder import Course
+from bayesviz.lecturer.release.release import practice_copy
+from bayesviz.lecturer.release.verify import outcomes, solutions, verify
 
 ROOT = Path(__file__).parents[2]
 NAMES = ["hw1", "hw2", "hw3", "hw4"]

@@ -8,9 +8,9 @@ import nbformat
 import pytest
 
 from bayesviz.cli import main
-from bayesviz.course.homework.master import Master
-from bayesviz.course.homework.release import practice_copy
-from bayesviz.course.homework.verify import solutions
+from bayesviz.lecturer.master import Master
+from bayesviz.lecturer.release.release import practice_copy
+from bayesviz.lecturer.release.verify import solutions
 
 ROOT = Path(__file__).parents[2]
 FULL_WIDTH = str.maketrans("0123456789(),=", "０１２３４５６７８９（），＝")

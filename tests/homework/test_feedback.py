@@ -11,9 +11,9 @@ from matplotlib.image import imsave
 
 from bayesviz import check
 from bayesviz.course.homework.checking import judge, load_tests
-from bayesviz.course.homework.master import Master
 from bayesviz.course.homework.mistakes import formula_mistake, number_mistake
-from bayesviz.course.homework.typeset import prose
+from bayesviz.lecturer.hand_back.typeset import prose
+from bayesviz.lecturer.master import Master
 
 pytestmark = pytest.mark.usefixtures("quick_runs")
 x, y = sp.symbols("x y", positive=True)

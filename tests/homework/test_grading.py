@@ -17,7 +17,7 @@ import pytest
 
 from bayesviz.cli import main
 from bayesviz.course.homework import submission
-from bayesviz.course.homework.collect import collect
+from bayesviz.lecturer.grade.collect import collect
 
 pytestmark = pytest.mark.usefixtures("quick_runs")
 

@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 
-from bayesviz.course.homework.roster import read_roster
+from bayesviz.lecturer.release.roster import read_roster
 
 pytestmark = pytest.mark.usefixtures("quick_runs")
 

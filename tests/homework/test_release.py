@@ -10,8 +10,8 @@ import openpyxl
 import pytest
 
 from bayesviz.cli import main
-from bayesviz.course.homework.master import Master
-from bayesviz.course.homework.roster import read_roster
+from bayesviz.lecturer.master import Master
+from bayesviz.lecturer.release.roster import read_roster
 
 CLASS = {"007": "张三", "0120": "O'Neil, Ada"}
 

@@ -12,9 +12,9 @@ import pytest
 
 from bayesviz.cli import main
 from bayesviz.course.homework.checking import RIGHT
-from bayesviz.course.homework.folder import locked
-from bayesviz.course.homework.master import BUILT_IN, Master
-from bayesviz.course.homework.verify import outcomes, solutions
+from bayesviz.lecturer.master import BUILT_IN, Master
+from bayesviz.lecturer.record.folder import locked
+from bayesviz.lecturer.release.verify import outcomes, solutions
 
 # The masters that a course holds if it was released before they had hints and stated conditions.
 FIRST_RELEASE = Path(__file__).with_name("first-release")
@@ -210,7 +210,7 @@ def test_a_result_from_before_this_rule_is_worked_out_again(classroom, quick_run
     room = classroom(["ada"])
     room.hand_in("ada.ipynb", room.notebook("ada").solve())
     with monkeypatch.context() as patch:
-        patch.setattr("bayesviz.course.homework.grade._RULES", 1)
+        patch.setattr("bayesviz.lecturer.grade.grade._RULES", 1)
         room.grade()
     room.grade()
     room.grade()

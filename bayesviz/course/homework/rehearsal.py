@@ -14,9 +14,8 @@ from ...phrases import listed
 from . import remarks, sandbox
 from .checking import GRADING, NOT_ATTEMPTED, tell
 from .outline import Outline
-from .people import folded
 from .plan import Plan, Step, plan
-from .sealed import opened
+from .sealed import folded, opened
 from .submission import Submission, parse
 from .values import shown
 from .words import in_words, term

@@ -20,8 +20,8 @@ from typing import IO, Any
 
 import psutil
 
+from ...lecturer.grade.confine import confined
 from .checking import GRADING, NOT_ATTEMPTED
-from .confine import confined
 from .plan import Step
 
 CRASHED, TIMED_OUT, OUT_OF_MEMORY = "crashed", "timed out", "out of memory"

@@ -6,13 +6,14 @@ The text holds no id and no name. Each guess at an id costs a run of scrypt.
 import base64
 import hashlib
 import os
+import unicodedata
 import zlib
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 
 from ...language import _
+from ...phrases import half_width
 from .checking import GRADING
-from .people import folded
 
 _POINTER, _NUMBERS = b"P", b"N"
 
@@ -23,6 +24,11 @@ class UnknownIdError(ValueError):
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of a traceback."""
         return [str(self)]
+
+
+def folded(text: str) -> str:
+    """The same for an id however it is typed."""
+    return half_width(unicodedata.normalize("NFKC", text)).strip().strip("\"'").casefold()
 
 
 def seal(numbers: Mapping[str, str], students: Mapping[str, str], salt: str) -> str:

@@ -4,8 +4,8 @@ import contextlib
 import io
 from typing import Any
 
-from .checking import NO_HINT, RIGHT, compiled, load_tests, outcome
-from .master import Master
+from ...course.homework.checking import NO_HINT, RIGHT, compiled, load_tests, outcome
+from ..master import Master
 
 
 def outcomes(master: Master, numbers: str, answers: dict[str, str]) -> tuple[list[str], list[str]]:

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
+from ...course.homework.words import Phrase
 from ...language import N_
-from .folder import Course
-from .marks import LATE, Mark, read_marks, update_sheet, version
-from .master import Master
-from .settings import Settings
-from .spreadsheet import write_csv, write_xlsx
-from .words import Phrase
+from ..master import Master
+from ..record.folder import Course
+from ..record.marks import LATE, Mark, read_marks, update_sheet, version
+from ..record.settings import Settings
+from ..spreadsheet import write_csv, write_xlsx
 
 
 @dataclass

@@ -12,18 +12,18 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from ...course.homework.checking import RIGHT
+from ...course.homework.sandbox import Limits
+from ...course.homework.submission import parse
+from ...course.homework.words import sentence, term
+from ..master import Master
+from ..people import People
+from ..platforms import gradescope
+from ..record.folder import Course, read_json, write, write_json
+from ..release.release import file_name, released_master
 from . import confine
-from .checking import RIGHT
 from .files import files
-from .folder import Course, read_json, write, write_json
-from .master import Master
-from .people import People
-from .platforms import gradescope
-from .release import file_name, released_master
 from .result import result_of
-from .sandbox import Limits
-from .submission import parse
-from .words import sentence, term
 
 _PACKAGE = Path(__file__).parents[2]
 _SCRIPTS = ("setup.sh", "run_autograder")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from .submission import MAX_BYTES
+from ...course.homework.submission import MAX_BYTES
 
 MAX_NESTED_FILES = 500
 OUTSIDE = "its path leaves the archive"

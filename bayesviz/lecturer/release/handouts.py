@@ -11,14 +11,14 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.preprocessors import ComputeChecksums
 
+from ...course.homework.outline import ID_CELL, LANGUAGE_CELL, LAST_CELL, STAMP, Question
+from ...course.homework.practice import SEPARATOR
+from ...course.homework.sealed import seal
 from ...language import N_
-from .outline import ID_CELL, LANGUAGE_CELL, LAST_CELL, STAMP, Question
-from .people import People
-from .practice import SEPARATOR
-from .sealed import seal
+from ..people import People
 
 if TYPE_CHECKING:
-    from .master import Master
+    from ..master import Master
 
 _IMPORT = "from bayesviz.course.homework import"
 _LANGUAGE = f"""\

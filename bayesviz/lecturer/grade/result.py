@@ -3,14 +3,14 @@
 import threading
 from typing import Any
 
+from ...course.homework import remarks, sandbox
+from ...course.homework.checking import NOT_ATTEMPTED, RIGHT
+from ...course.homework.plan import Plan, plan
+from ...course.homework.sandbox import Limits
+from ...course.homework.submission import Submission
+from ...course.homework.words import Phrase, in_words
 from ...language import N_
-from . import remarks, sandbox
-from .checking import NOT_ATTEMPTED, RIGHT
-from .master import Master
-from .plan import Plan, plan
-from .sandbox import Limits
-from .submission import Submission
-from .words import Phrase, in_words
+from ..master import Master
 
 CUT_SHORT = "no value, as the cell raised an error"
 # In early releases of Python 3.11, two threads can't parse at once (CPython issue 106905).

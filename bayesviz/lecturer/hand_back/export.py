@@ -8,16 +8,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from .folder import Course, locked, write
-from .grade import Standing
+from ...course.homework.words import in_words
+from ..grade.grade import Standing
+from ..master import Master
+from ..people import People
+from ..platforms import PLATFORMS
+from ..platforms.common import Column, Entry, Platform, Sender
+from ..record.folder import Course, locked, write
+from ..record.settings import Settings
+from ..sheet import Sheet, number, plain, read_download
 from .gradebook import Row
-from .master import Master
-from .people import People
-from .platforms import PLATFORMS
-from .platforms.common import Column, Entry, Platform, Sender
-from .settings import Settings
-from .sheet import Sheet, number, plain, read_download
-from .words import in_words
 
 
 @dataclass

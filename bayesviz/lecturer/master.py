@@ -18,11 +18,12 @@ import numpy as np
 from nbformat import NotebookNode
 from nbgrader import preprocessors
 
-from ...language import N_, catalogue
-from .. import twins
-from . import handouts, words
-from .checking import VISIBLE
-from .outline import Cell, Outline, Part, Question
+from ..course import twins
+from ..course.homework import words
+from ..course.homework.checking import VISIBLE
+from ..course.homework.outline import Cell, Outline, Part, Question
+from ..language import N_, catalogue
+from .release import handouts
 
 BUILT_IN = Path(__file__).parent / "masters"
 _ROLES = ("numbers", "figure", "answer", "check", "written")

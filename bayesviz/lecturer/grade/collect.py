@@ -11,12 +11,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from . import platforms
+from ...course.homework.submission import Submission, parse
+from .. import platforms
+from ..people import People
+from ..platforms import gradescope
+from ..platforms.common import Sender
 from .files import OUTSIDE, files
-from .people import People
-from .platforms import gradescope
-from .platforms.common import Sender
-from .submission import Submission, parse
 
 
 @dataclass

@@ -9,9 +9,9 @@ import joblib
 import nbformat
 from tqdm import tqdm
 
+from ..master import Master, built_in
+from ..record.folder import Course, locked, read_json, write, write_json
 from . import handouts
-from .folder import Course, locked, read_json, write, write_json
-from .master import Master, built_in
 from .verify import verify
 
 _WORTH_WORKERS = 24  # students; fewer are solved in the time that other processes take to start

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ...phrases import half_width
+from ..course.homework.sealed import folded
 
 
 class People:
@@ -61,11 +61,6 @@ class People:
         if len(words) > 2:  # it is the roster that lacks the middle name
             forms.append(("bare", _bare(words[0] + words[-1])))
         return next((list(self._by_name[form]) for form in forms if form in self._by_name), [])
-
-
-def folded(text: str) -> str:
-    """The same for an id however it is typed."""
-    return half_width(unicodedata.normalize("NFKC", text)).strip().strip("\"'").casefold()
 
 
 def _words(name: str) -> list[str]:

@@ -8,9 +8,9 @@ from typing import Any
 
 from ...data.cells import read_cells
 from ...phrases import half_width
+from ..master import Master
+from ..spreadsheet import unescape, write_csv
 from .folder import Course
-from .master import Master
-from .spreadsheet import unescape, write_csv
 
 # `answer_id` is "q6:007". A column of bare ids would come back from Excel without its zeros.
 COLUMNS = ["answer_id", "name", "out_of", "mark", "comment", "answer", "version"]

@@ -15,19 +15,20 @@ import joblib
 import psutil
 from tqdm import tqdm
 
-from . import confine, sandbox
+from ...course.homework import sandbox
+from ...course.homework.sandbox import Limits
+from ...course.homework.submission import Submission, SubmittedCell
+from ..hand_back.gradebook import Row, write_gradebook
+from ..hand_back.pages import write_pages
+from ..master import Master
+from ..people import People
+from ..record.folder import Course, locked, read_json, write_json
+from ..record.marks import read_marks
+from ..record.settings import Settings
+from ..release.release import released_master
+from . import confine
 from .collect import Collection, collect
-from .folder import Course, locked, read_json, write_json
-from .gradebook import Row, write_gradebook
-from .marks import read_marks
-from .master import Master
-from .pages import write_pages
-from .people import People
-from .release import released_master
 from .result import result_of
-from .sandbox import Limits
-from .settings import Settings
-from .submission import Submission, SubmittedCell
 
 GRADER_ERROR = "grader error"
 NOT_AMONG = "Not among these files; the earlier result stands."

@@ -13,13 +13,14 @@ from typing import Any
 
 import jinja2
 
-from . import typeset, words
-from .checking import NOT_ATTEMPTED, RIGHT
-from .folder import Course, read_json, write
+from ...course.homework import words
+from ...course.homework.checking import NOT_ATTEMPTED, RIGHT
+from ...course.homework.outline import Question
+from ..master import Master
+from ..record.folder import Course, read_json, write
+from ..record.settings import Settings
+from . import typeset
 from .gradebook import Row
-from .master import Master
-from .outline import Question
-from .settings import Settings
 
 
 def write_pages(course: Course, master: Master, rows: list[Row], strays: list[str]) -> None:

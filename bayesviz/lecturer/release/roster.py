@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from ...data.cells import read_cells
-from .people import folded
-from .platforms import PLATFORMS
-from .sheet import Sheet
+from ..people import folded
+from ..platforms import PLATFORMS
+from ..sheet import Sheet
 
 _SAFE = re.compile(r"[^\W_](?:[\w.@+-]{0,62}\w)?")
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.I)  # no folder's name on Windows

@@ -9,7 +9,7 @@ from pathlib import Path
 import openpyxl
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
-from .folder import write
+from .record.folder import write
 
 Table = Sequence[Sequence[str | float | None]]
 

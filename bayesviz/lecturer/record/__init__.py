@@ -1,0 +1,1 @@
+"""The course folder: a record that only grows, and the grades that follow from it."""
