@@ -10,24 +10,35 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-_NAME_COLUMNS = (
-    ["name"],
-    ["full name"],
-    ["student name"],
-    ["姓名"],
-    ["first name", "last name"],
-    ["first name", "surname"],
-    ["given name", "family name"],
+# Patterns for a header as `plain` gives it.
+_FULL_NAME = re.compile(
+    r"(full|student)?name|姓名|全名|vollständigername|nomcomplet|nom(bre|e)completo"
+)
+_GIVEN_NAME = re.compile(r"(first|given)name|名字?|vorname|prénom|nombres?|nome|voornaam")
+_FAMILY_NAME = re.compile(
+    r"(last|family|sur|nach|familien)name|姓氏?|nom(defamille)?|apellido(s|\(s\))?"
+    r"|cognome|sobrenome|achternaam"
+)
+ID_NUMBER_COLUMN = re.compile(
+    r"idnumber|[学學][号號]|id号码?|id-?nummer|matrikelnummer|numérod['’]identification|númerodeid"
+)
+USERNAME_COLUMN = re.compile(
+    r"username|用户名|anmeldename|benutzername|nomd['’]utilisateur|nombredeusuario"
+)
+EMAIL_COLUMN = re.compile(
+    r"(e-?)?mail-?(address|adresse)?|(电子)?邮箱|(电子邮件|e-?mail)(地址)?"
+    r"|adressedecourriel|direccióndecorreo"
 )
 _KEY_COLUMN = re.compile(
-    r"(sis)?login(id|name)?|username|(e-?)?mail(address)?|sisuserid|idnumber|student(id|number)"
-    r"|学号|用户名|(电子)?邮箱|电子邮件(地址)?"
+    r"(sis)?login(id|name)?|sisuserid|student(id|number)|学生id|"
+    + "|".join(column.pattern for column in (ID_NUMBER_COLUMN, USERNAME_COLUMN, EMAIL_COLUMN))
 )
+_HAN = re.compile(r"[\u3400-\u9fff]")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
 MAX_BYTES = 20 * 2**20
 
 
-@dataclass
+@dataclass(eq=False)
 class Sheet:
     """Cells as they stand. Columns are found by name, whatever its case and spacing."""
 
@@ -42,27 +53,59 @@ class Sheet:
         wanted = plain(name)
         return [place for place, own in enumerate(self._names) if own == wanted]
 
+    def place(self, *names: str) -> int | None:
+        """The place of the first of these columns that the sheet has."""
+        return next((place for name in names for place in self.places(name)), None)
+
+    def headed(self, pattern: re.Pattern[str]) -> list[str]:
+        """The columns whose plain name fits."""
+        names = zip(self.header, self._names, strict=True)
+        return [name for name, own in names if pattern.fullmatch(own)]
+
+    def values(self, place: int) -> set[str]:
+        return {row[place].strip() for row in self.rows}
+
+    def email_columns(self) -> list[str]:
+        """The columns that hold nothing but e-mails, whatever they are called."""
+        return [
+            name
+            for place, name in enumerate(self.header)
+            if self.rows and all(map(_EMAIL.fullmatch, self.values(place)))
+        ]
+
     def has(self, *names: str) -> bool:
         return all(map(self.places, names))
 
-    def cell(self, row: list[str], name: str) -> str:
-        """Empty if there is no such column."""
-        return next((row[place].strip() for place in self.places(name)), "")
+    def cell(self, row: list[str], *names: str) -> str:
+        """The cell in the first of these columns that the sheet has. Empty if it has none."""
+        place = self.place(*names)
+        return "" if place is None else row[place].strip()
+
+    def name_columns(self) -> list[str]:
+        """The column of whole names, or those of given and family names, or none."""
+        if self.has("Vorname", "Name") and not self.has("Nachname"):
+            return ["Vorname", "Name"]
+        given, family = self.headed(_GIVEN_NAME)[:1], self.headed(_FAMILY_NAME)[:1]
+        return self.headed(_FULL_NAME)[:1] or (given + family if given and family else [])
 
     def name(self, row: list[str]) -> str:
-        columns = next((names for names in _NAME_COLUMNS if self.has(*names)), [])
-        return " ".join(self.cell(row, column) for column in columns).strip()
+        columns = self.name_columns()
+        parts = [self.cell(row, column) for column in columns]
+        # A Chinese list puts the family name first. The space lets either order be matched.
+        if all(map(_HAN.match, columns + parts)):
+            parts.reverse()
+        return " ".join(parts).strip()
 
     def keys(self, row: list[str]) -> list[str]:
         """A student's logins, e-mails and registry numbers."""
         cells = zip(self._names, map(str.strip, row), strict=False)
         found = [cell for name, cell in cells if _KEY_COLUMN.fullmatch(name) and cell.strip("-")]
-        if not any("mail" in name for name in self._names):  # headed in another language
+        if not self.headed(EMAIL_COLUMN):
             found += [cell.strip() for cell in row if _EMAIL.fullmatch(cell.strip())][:1]
         return list(dict.fromkeys(found))
 
 
-@dataclass
+@dataclass(eq=False)
 class Download(Sheet):
     """A platform's own file, which has to go back to it changed in nothing but the marks."""
 

@@ -1,15 +1,26 @@
 """Blackboard names work `<title>_<username>_attempt_<time>_<file>`, with a receipt beside it."""
 
 import re
+from collections.abc import Collection
 
 from ..people import People
-from ..sheet import Sheet
-from .common import Column, Entry, Sender
+from ..sheet import Sheet, number, plain
+from .common import Column, Entry, Sender, marks_column
+from .summary import renewed
 
 NAME = "Blackboard"
 UPLOAD = "Work Offline ▸ Upload. Blackboard has no bulk upload for the pages"
-_PIECE = re.compile(r"(.+?)_attempt_(\d{4}(?:-\d\d?){5})(?=_|\.txt$)")
-_ASSIGNMENT = re.compile(r"(.*?) ?(?:\[[^\[\]]*?([\d.,]*) ?[^\d\[\]]*\])? ?\|\d+", re.S)
+_PIECE = re.compile(r"(.+?)_([^\d_]+)_(\d{4}(?:-\d\d?){5})(?=_|\.txt$)")
+_ASSIGNMENT = re.compile(
+    r"(?P<title>.*?) ?"
+    r"(?:\[(?P<label>[^\[\]]*?)(?P<out_of>\d[\d.,]*)? ?(?P<shown>[^\d\[\]]*)\])? ?\|\d+",
+    re.S,
+)
+_PERCENTAGE = re.compile(r"percent|prozent|pourcent|porcent|百分")
+_NOT_POINTS = re.compile(r"lett?r|letter|text|complete|buchstabe|字母|文本|文字|完成")
+_NO_MARK = re.compile(r"-?|needs(grading|marking)|inprogress|(需要?|待)[评評]分|(正在)?[进進]行中?")
+_USERNAME = "Username", "用户名"
+_LAST_NAME = "Last Name", "姓氏", "姓"
 
 
 def sender(piece: str, people: People) -> Sender | None:
@@ -20,41 +31,75 @@ def sender(piece: str, people: People) -> Sender | None:
     endings = ["_".join(words[start:]) for start in range(1, len(words))]
     username = next((ending for ending in endings if people.with_key(ending)), words[-1])
     student = people.with_key(username)
-    time = "{:04}-{:02}-{:02}T{:02}:{:02}:{:02}".format(*map(int, found[2].split("-")))
+    # "attempt" is in the teacher's language, but a student's own file name may hold a time too.
+    if not student and found[2] not in ("attempt", "尝试", "嘗試"):
+        return None
+    time = "{:04}-{:02}-{:02}T{:02}:{:02}:{:02}".format(*map(int, found[3].split("-")))
     return Sender([student] if student else [], username, username.casefold(), found[0], time)
 
 
 def id_columns(sheet: Sheet) -> list[str]:
-    return ["Username"] if sheet.has("Username", "Last Name") and not sheet.has("id") else []
+    is_ours = takes_marks(sheet) and not sheet.has("id")
+    return [name for name in _USERNAME if is_ours and sheet.has(name)]
 
 
 def takes_marks(sheet: Sheet) -> bool:
-    return sheet.has("Username") and (sheet.has("Last Name") or bool(columns(sheet)))
+    has_names = any(map(sheet.has, _LAST_NAME))
+    return any(map(sheet.has, _USERNAME)) and (has_names or bool(columns(sheet)))
 
 
 def is_student(sheet: Sheet, row: list[str]) -> bool:
-    return not sheet.cell(row, "Username").endswith("_previewuser")
+    return not sheet.cell(row, *_USERNAME).endswith("_previewuser")
 
 
 def entry(sheet: Sheet, row: list[str]) -> Entry:
-    return Entry(sheet.name(row), sheet.keys(row), sheet.cell(row, "Username").casefold())
+    return Entry(sheet.name(row), sheet.keys(row), sheet.cell(row, *_USERNAME).casefold())
 
 
 def columns(sheet: Sheet) -> list[Column]:
     return [
-        Column(place, found[1], found[2] or "")
+        marks_column(sheet, place, found["title"], found["out_of"] or "", _refusal(found))
         for place, name in enumerate(sheet.header)
         if (found := _ASSIGNMENT.fullmatch(name.strip()))
     ]
 
 
-def comment(sheet: Sheet, row: list[str], text: str) -> None:
-    """Only a download of one column has these cells. What the lecturer wrote there stays."""
-    if len(columns(sheet)) == 1 and not sheet.cell(row, "Feedback to Learner"):
-        for place in sheet.places("Feedback to Learner"):
-            row[place] = text
-        for place in sheet.places("Feedback Format"):
-            row[place] = row[place] or "SMART_TEXT"
+def _refusal(header: re.Match[str]) -> str:
+    if not header["out_of"]:
+        return ""
+    title, label, shown = header["title"], plain(header["label"]), plain(header["shown"])
+    if label.endswith("upto"):
+        return f"Blackboard calculates {title!r} itself. Choose another column with --column."
+    if _PERCENTAGE.search(shown):
+        takes_points = number(header["out_of"]) == 100
+    elif label.startswith("totalpts"):  # a schema of letters can have any name
+        takes_points = shown in ("", "score", "points")
+    else:
+        takes_points = not _NOT_POINTS.search(shown)
+    if takes_points:
+        return ""
+    return (
+        f"Blackboard shows {title!r} as {header['shown'].strip()}, and may misread points. In Edit "
+        "Column Information, set Primary Display to Score, then download the column again."
+    )
+
+
+def is_empty(cell: str) -> bool:
+    return bool(_NO_MARK.fullmatch(plain(cell)))
+
+
+def warnings(sheet: Sheet) -> list[str]:
+    return []
+
+
+def comment(sheet: Sheet, row: list[str], text: str, earlier: Collection[str] = ()) -> None:
+    """Only a download of one column has these cells."""
+    feedback = sheet.place("Feedback to Learner", "给学习者的反馈")
+    if feedback is None or sum(bool(_ASSIGNMENT.fullmatch(h.strip())) for h in sheet.header) != 1:
+        return
+    row[feedback] = renewed(row[feedback], text, earlier)
+    if (form := sheet.place("Feedback Format", "反馈格式")) and row[feedback] == text:
+        row[form] = row[form] or "SMART_TEXT"
 
 
 def page_name(entry: Entry, sent: Sender | None, file: str) -> str | None:

@@ -1,5 +1,7 @@
 """What every platform's file provides."""
 
+import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -17,6 +19,7 @@ class Sender:
     prefix: str = ""  # the name, up to where the student's own file name begins
     handed_in: str = ""
     late: bool = False
+    attempt: int = 0  # grows with each upload, where the name shows that
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,9 @@ class Entry:
     user_id: str = ""
     handed_in: str = ""
     days_late: int = 0
+    due: str = ""  # this student's own deadline, as ISO text
+    team: str = ""  # the group's name, on a team assignment
+    refusal: str = ""  # a clause that says why the platform will drop a mark for this row
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,19 @@ class Column:
     place: int
     title: str
     out_of: str = ""
+    refusal: str = ""  # sentences that say why no mark can go here, and what to do
+    decimal_comma: bool = False
+
+
+def marks_column(
+    sheet: Sheet, place: int, title: str, out_of: str, refusal: str, usual_comma: bool = False
+) -> Column:
+    """A column that writes decimals as its maximum does, or else its marks, or else as usual."""
+    if re.fullmatch(r"[1-9]\d?,\d{3}\.\d+|[1-9],\d{3}", out_of):  # a thousand or more
+        out_of = out_of.replace(",", "")
+    numbers = (re.fullmatch(r"\d+([.,])\d+", cell) for cell in [out_of, *sheet.values(place)])
+    has_comma = next((found[1] == "," for found in numbers if found), usual_comma)
+    return Column(place, title, out_of, refusal, has_comma)
 
 
 class Platform(Protocol):
@@ -59,8 +78,19 @@ class Platform(Protocol):
 
     def columns(self, sheet: Sheet) -> list[Column]: ...
 
-    def comment(self, sheet: Sheet, row: list[str], text: str) -> None:
-        """Put feedback in the row, if the platform has no better way to take it."""
+    def is_empty(self, cell: str) -> bool:
+        """Whether a cell of a column of marks holds no mark."""
+
+    def warnings(self, sheet: Sheet) -> list[str]:
+        """Sentences for the lecturer to read before uploading this sheet."""
+
+    def comment(
+        self, sheet: Sheet, row: list[str], text: str, earlier: Collection[str] = ()
+    ) -> None:
+        """Put feedback in the row, if the platform has no better way to take it.
+
+        It replaces a text of ours, such as one of the `earlier`. The lecturer's words stay.
+        """
 
     def page_name(self, entry: Entry, sent: Sender | None, file: str) -> str | None:
         """The name under which the platform hands a file to this student, if there is one."""

@@ -38,9 +38,9 @@ def read_roster(
         if not platform or platform.is_student(sheet, row)
     }
     if platform and id_column == "id":
-        offered = [name for name in platform.id_columns(sheet) if sheet.has(name)]
+        offered = platform.id_columns(sheet)
         full = (name for name in offered if all(sheet.cell(row, name) for row in rows.values()))
-        id_column = next(full, offered[0] if offered else id_column)
+        id_column = next(full, offered[0])
     for wanted, flag in (id_column, "--id-column"), (name_column, "--name-column"):
         if wanted and (count := len(sheet.places(wanted))) != 1:
             raise ValueError(
