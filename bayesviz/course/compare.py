@@ -13,8 +13,14 @@ from ..phrases import half_width
 
 THREE_FIGURES = 5e-3  # the most that rounding to three significant figures changes a number by
 _ROUNDING = 1e-9
+_IMAGINARY_NOISE = 1e-7  # beside the real part: a double root loses half of a float's digits
+_ZERO_NOISE = 1e-12
 _TRUTHS = dict.fromkeys(["yes", "是", "是的", "对", "真", "正确"], "true")
 _TRUTHS |= dict.fromkeys(["no", "否", "不是", "不对", "错", "假", "错误"], "false")
+
+
+class NotRealError(ValueError):
+    """A number has an imaginary part that is more than rounding noise."""
 
 
 def is_blank(answer: Any) -> bool:
@@ -40,8 +46,10 @@ def _has_gap(value: Any, depth: int) -> bool:
 def as_numbers(answer: Any) -> np.ndarray:
     """Numbers from a number, list, array, table, constant formula, or text such as "1/3" or "5%".
 
-    >>> as_numbers(["1/4", "50%"])
-    array([0.25, 0.5 ])
+    A complex number counts if its imaginary part is only rounding noise.
+
+    >>> as_numbers(["1/4", "50%", 2 + 0j])
+    array([0.25, 0.5 , 2.  ])
     """
     if isinstance(answer, str):
         text = half_width(answer).strip().replace("−", "-")
@@ -51,10 +59,15 @@ def as_numbers(answer: Any) -> np.ndarray:
     if isinstance(answer, list | tuple | set | frozenset):
         return np.array([as_numbers(item) for item in answer])
     if hasattr(answer, "function") and hasattr(getattr(answer, "result", answer), "latex"):
-        return np.asarray(answer.function()())
-    if answer is None or np.iscomplexobj(answer):
+        answer = answer.function()()
+    if answer is None:
         raise ValueError("Expected real numbers.")
-    return np.asarray(answer, dtype=float)
+    numbers = np.asarray(answer, dtype=complex)
+    is_real = (numbers.imag == 0) | (abs(numbers.imag) <= _IMAGINARY_NOISE * abs(numbers.real))
+    is_zero = abs(numbers) <= _ZERO_NOISE * abs(numbers[np.isfinite(numbers)]).max(initial=1)
+    if not (is_real | is_zero).all():
+        raise NotRealError("Expected real numbers.")
+    return np.where(is_real, numbers.real, 0)
 
 
 def amount(numbers: np.ndarray) -> str:
@@ -128,6 +141,18 @@ def same_formula(answer: Any, expected: Any, given: Any = None) -> bool:
     True
     """
     return formula_fault(answer, expected, given) is None
+
+
+def same_rounded_formula(answer: Any, expected: Any, given: Any = None) -> bool:
+    """As `same_formula`, but a constant may be a decimal that is right to three figures.
+
+    >>> from sympy.abc import x
+    >>> same_rounded_formula(0.333 * x, x / 3), same_rounded_formula(0.33 * x, x / 3)
+    (True, False)
+    """
+    from ..symbolic.answers import fault
+
+    return fault(answer, expected, given, THREE_FIGURES) is None
 
 
 same_expression = same_formula  # its name in the first release

@@ -6,28 +6,32 @@ from typing import Any
 from ..language import _
 from ..phrases import spelling
 from .budget import within
+from .decimals import unrounded
 from .given import Given
 from .solutions import verify_equivalent
 from .symbols import d
 from .term import Term, as_term, rewritten
 from .tree import dimensions
-from .verify import verify
+from .verify import Counterexample, verify
 
 _SECONDS = 3.8  # of work, which stops within 10 s of CPU time
 
 
-def fault(answer: Any, expected: Any, given: Any = None) -> str | None:
-    """How the answer differs from the expected formula, or None if it doesn't."""
+def fault(answer: Any, expected: Any, given: Any = None, rounding: float = 0) -> str | None:
+    """How the answer differs from the expected formula, or None if it doesn't.
+
+    A decimal of three or more figures in the answer may be off by the share `rounding`.
+    """
     want = as_term(expected)
     assumed = Given().declaring(want).assuming(given)
     try:
-        within(_SECONDS, _compare, answer, want, assumed)
+        within(_SECONDS, _compare, answer, want, assumed, rounding)
     except Exception as error:  # whatever an answer makes sympy raise, it is not the formula
         return str(error) or _("it can't be worked out")
     return None
 
 
-def _compare(answer: Any, want: Term, given: Given) -> None:
+def _compare(answer: Any, want: Term, given: Given, rounding: float) -> None:
     names = {(spelling(name), kind): name for name, kind in given.facts}
 
     def our_symbol(node: Term) -> Term | None:
@@ -42,5 +46,11 @@ def _compare(answer: Any, want: Term, given: Given) -> None:
     got = rewritten(as_term(answer), our_symbol)
     if want.kind == got.kind == "relation":
         verify_equivalent(want, got, [], given)
-    else:
+        return
+    try:
         verify(want, got, given, answer=True)
+    except Counterexample:
+        meant = unrounded(got, want, given, rounding) if rounding else None
+        if meant is None:
+            raise
+        verify(want, meant, given, answer=True)

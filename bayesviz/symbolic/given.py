@@ -1,6 +1,7 @@
 """What a derivation assumes, as it goes from step to step."""
 
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 import sympy as sp
@@ -64,8 +65,13 @@ class Given:
         if {left.op, right.op} == {"symbol", "number"} and condition.label != "!=":
             symbol, end = (left, right) if left.op == "symbol" else (right, left)
             if end.data.is_Rational and symbol.key not in self.values:
-                t = sp.Dummy(real=True)
-                sides = (t, end.data) if symbol is left else (end.data, t)
-                narrowed = Facts(sp.Rel(*sides, condition.label).as_set())
+                narrowed = Facts(_side_of(end.data, condition.label, symbol is left))
                 self = self.declaring(replace(symbol, data=narrowed))
         return replace(self, conditions=(*self.conditions, condition))
+
+
+@lru_cache(maxsize=256)
+def _side_of(end: sp.Rational, sign: str, is_on_left: bool) -> sp.Interval:
+    """The values t for which `t sign end` holds, or else `end sign t`. sympy takes long to say."""
+    t = sp.Dummy(real=True)
+    return sp.Rel(*((t, end) if is_on_left else (end, t)), sign).as_set()

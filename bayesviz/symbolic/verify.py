@@ -110,6 +110,8 @@ class _Comparison:
         ]
         if not apart:
             return True
+        if point.case.setting.has_floats and all(_is_vast(x) for k in apart for x in pairs[k]):
+            return False
         again = list(zip(*map(entries_of, point.case.values(point, noisy=True)), strict=True))
         for k in apart:
             if confirmed(pairs[k][0] - pairs[k][1], again[k][0] - again[k][1]):
@@ -125,6 +127,11 @@ class _Comparison:
             if abs(pairs[k][0] - pairs[k][1]) > 1e-9 * max(sure, default=1):
                 return False
         return True
+
+
+def _is_vast(number: Any) -> bool:
+    """Whether its exponent is so long that a float base, such as math.e, leaves it no digits."""
+    return bool(number) and abs(mpmath.mag(number)) > 1e12
 
 
 def _unequal(expected: str, found: str) -> str:
@@ -164,6 +171,8 @@ def verify(
         cases[0].write_out()
     for case in dict.fromkeys([cases[0], cases[len(cases) // 2]]):  # shows that a point ends
         within(2, comparison.at, case.points(1))
+    if answer and comparison.agreed and _is_quickly_proved(setting, claim):
+        return Verdict("proved")
     general = None if answer else attempt(0.5, _prove_in_general, setting, claim)
     small = not (answer or general or setting.is_plain)
     proof = attempt(0.7, _prove_written_out, setting, claim) if small else general
@@ -246,6 +255,14 @@ def _prove(world: World, setting: Setting, claim: Callable[..., bool]) -> str | 
     endless = any(s.has(sp.oo) for s in sides.atoms(sp.Sum, sp.Product))
     unsure = any(not prover.positive(mark.args[0]) for mark in sides.atoms(Converges))
     return "if defined" if endless or unsure or sides.has(sp.Integral, sp.Limit) else "outright"
+
+
+def _is_quickly_proved(setting: Setting, claim: Callable[..., bool]) -> bool:
+    """Most right answers differ only by algebra, which is much cheaper than testing them widely."""
+    if not setting.is_plain or setting.has("integral", "expectation", "limit"):
+        return False
+    world = setting.usual_cases()[0].world
+    return attempt(0.15, _prove, world, setting, claim) == "outright"
 
 
 def _prove_in_general(setting: Setting, claim: Callable[..., bool]) -> str | None:

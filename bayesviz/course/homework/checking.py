@@ -21,9 +21,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ...language import N_, _
-from ..compare import THREE_FIGURES, is_blank, same_formula, same_numbers
-from .mistakes import formula_mistake, number_mistake
-from .values import own_symbols, plain, shown
+from ..compare import THREE_FIGURES, is_blank, same_numbers, same_rounded_formula
+from .mistakes import formula_mistake, not_real, number_mistake
+from .values import is_complex, own_symbols, plain, real, shown
 
 RIGHT, WRONG, NOT_ATTEMPTED = "right", "wrong", "not attempted"
 NO_HINT = N_("Nothing looks wrong so far. The hidden tests check more.")
@@ -33,7 +33,7 @@ VALIDATING = "NBGRADER_VALIDATING"
 
 _Test = TypeVar("_Test", bound=Callable[..., Any])
 # A release checks the same formula once for every student.
-_same_remembered = functools.lru_cache(maxsize=256, typed=True)(same_formula)
+_same_remembered = functools.lru_cache(maxsize=256, typed=True)(same_rounded_formula)
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,8 @@ def visible_check(check: Callable[..., Any]) -> None:
         return None
     fault = ""
     try:
-        _call(check, check.__globals__)
+        # A released check is in a function, whose variables are the assignment's own.
+        _call(check, check.__globals__, sys._getframe(1).f_locals)
     except _NotAttemptedError as missing:
         fault = _("Not attempted yet: {reason}.").format(reason=missing)
     except AssertionError as hint:
@@ -146,6 +147,7 @@ def same(answer: Any, expected: Any, given: Iterable[Any] = ()) -> bool:
     """Whether two formulas are equal, in whatever form they are written. Symbols match by name.
 
     The relations in `given` are assumed, and so are those that the question's check cell lists.
+    A constant may be a decimal that is right to three significant figures, such as 2.72 for e.
 
     >>> from sympy.abc import k, x
     >>> same((x + 1) ** 2, x**2 + 2 * x + 1), same(x, x + 1), same(abs(1 - k), k - 1, [k > 1])
@@ -154,7 +156,8 @@ def same(answer: Any, expected: Any, given: Iterable[Any] = ()) -> bool:
     trial = _trial.get() or _Trial()
     stated = (*trial.given, *given)
     hashable = isinstance(answer, Hashable) and not isinstance(answer, tuple)
-    compare = _same_remembered if hashable and isinstance(expected, Hashable) else same_formula
+    hashable = hashable and isinstance(expected, Hashable)
+    compare = _same_remembered if hashable else same_rounded_formula
     started = time.process_time()
     agrees = compare(answer, expected, stated)
     if not agrees:
@@ -206,6 +209,8 @@ def judge(test: HiddenTest, variables: Mapping[str, Any]) -> Verdict:
     remarks = []
     if result == WRONG:
         with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"):
+            if any(is_complex(real(variables[name])) for name in names):
+                diagnose = not_real
             remarks.append(diagnose() if diagnose else "")
     if result not in (RIGHT, NOT_ATTEMPTED):
         for check in test.checks:
@@ -250,21 +255,24 @@ def _hint(check: Callable[..., Any], variables: Mapping[str, Any]) -> str:
     return ""
 
 
-def _call(test: Callable[..., Any], variables: Mapping[str, Any]) -> None:
+def _call(
+    test: Callable[..., Any], variables: Mapping[str, Any], scope: Mapping[str, Any] | None = None
+) -> None:
     answers = {}
     for name in inspect.signature(test).parameters:
         value = variables.get(name)
         if is_blank(value):
             raise _NotAttemptedError(_("{name} has no value").format(name=name))
-        answers[name] = _guarded(name, value) if inspect.isfunction(value) else value
+        answers[name] = _guarded(name, value) if inspect.isfunction(value) else real(value)
     # A student's warning filters and numpy settings must not decide a mark.
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        _keep_imaginary_parts(list(answers.values()))
         try:
             test(**answers)
         except (_NotAttemptedError, _StudentError):
             raise
         except Exception as first:  # the answer may be right, in a form that the test can't handle
-            symbols = own_symbols(test.__globals__, variables)
+            symbols = own_symbols(test.__globals__, variables) | own_symbols(scope or {}, variables)
             simpler = {name: plain(value, symbols) for name, value in answers.items()}
             if all(simpler[name] is answers[name] for name in answers):
                 raise
@@ -276,17 +284,25 @@ def _call(test: Callable[..., Any], variables: Mapping[str, Any]) -> None:
                 raise first from None
 
 
+def _keep_imaginary_parts(value: Any) -> None:
+    """numpy's `float(2 + 5j)` is 2, with only a warning."""
+    if is_complex(value):
+        warnings.simplefilter("error", np.exceptions.ComplexWarning)
+
+
 def _guarded(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
     def call(*args: Any, **kwargs: Any) -> Any:
         try:
             # Copies, since a function that changes its input would change what is expected.
-            result = function(*copy.deepcopy(args), **copy.deepcopy(kwargs))
+            with warnings.catch_warnings(action="ignore"):
+                result = function(*copy.deepcopy(args), **copy.deepcopy(kwargs))
         except NotImplementedError:
             result = None
         except (Exception, SystemExit) as error:
             raise _StudentError from error
         if is_blank(result):
             raise _NotAttemptedError(_("{name} returns nothing").format(name=name))
+        _keep_imaginary_parts(result := real(result))
         return result
 
     return call

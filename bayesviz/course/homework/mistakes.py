@@ -8,7 +8,15 @@ import sympy as sp
 
 from ...language import N_, _, pgettext
 from ...phrases import spelling
-from ..compare import THREE_FIGURES, amount, as_numbers, same_formula, same_numbers
+from ..compare import (
+    THREE_FIGURES,
+    NotRealError,
+    amount,
+    as_numbers,
+    same_formula,
+    same_numbers,
+    same_rounded_formula,
+)
 from .values import plain
 
 # What a slip does to the right answer, and what to say about it.
@@ -32,6 +40,12 @@ _NUMBER_SLIPS: _Slips = [
 ]
 
 
+def not_real() -> str:
+    """What to say of a number with an imaginary part."""
+    words = _("This is not the kind of value that the question asks for ({error}).")
+    return words.format(error=_("not real"))
+
+
 def number_mistake(answer: Any, expected: Any, tolerance: float) -> str:
     """How wrong numbers relate to the right ones, if they do.
 
@@ -41,6 +55,8 @@ def number_mistake(answer: Any, expected: Any, tolerance: float) -> str:
     right = as_numbers(expected).squeeze()
     try:
         found = as_numbers(answer).squeeze()
+    except NotRealError:
+        return not_real()
     except (TypeError, ValueError, ArithmeticError):
         return _("The question asks for {amount}, and this isn't numeric.").format(
             amount=amount(right)
@@ -81,7 +97,7 @@ def formula_mistake(answer: Any, expected: Any, given: tuple[Any, ...]) -> str:
         symbols = pgettext("homework", " or ").join(extra)
         return _("It should not depend on {symbols}.").format(symbols=symbols)
     for slip, words in _ANY_SLIPS:
-        if same_formula(found, slip(right), given):
+        if same_rounded_formula(found, slip(right), given):
             return _(words)
     # The expected formula may hold a symbol that cancels.
     lacking = [needed[name] for name in needed.keys() - used.keys()]

@@ -1,6 +1,9 @@
 """A student's value: its simplest form, and how to show it."""
 
+import contextlib
 import inspect
+import math
+import operator
 import re
 import reprlib
 from collections.abc import Mapping
@@ -12,26 +15,82 @@ import sympy as sp
 
 from ...language import _
 from ...phrases import half_width, spelling
-from ..compare import is_blank
+from ..compare import as_numbers, is_blank
 
 _MAX_NODES = 400  # of a formula that is worth printing
+_MAX_ENTRIES = 50
+_MAX_LATEX = 3000  # letters; the feedback page typesets no more
 
 
 def own_symbols(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> dict[str, sp.Symbol]:
     """The assignment's symbols, by their spelling and by whatever the student declared instead."""
-    symbols = {name: value for name, value in ours.items() if isinstance(value, sp.Symbol)}
+    symbols = _symbols(ours)
+    declared = _symbols({name: theirs.get(name) for name in symbols})
+    held = list(declared.values())
+    # After `theta = Symbol("t")`, a t means θ, even if the assignment has a t of its own.
+    # After `x = mu1`, a μ₁ still means μ₁.
     renamed = {
-        spelling(theirs[name]): symbol
-        for name, symbol in symbols.items()
-        if isinstance(theirs.get(name), sp.Symbol)
+        spelling(symbol): symbols[name]
+        for name, symbol in declared.items()
+        if spelling(symbol) != spelling(symbols[name])
+        and symbol not in symbols.values()
+        and held.count(symbol) == 1
     }
-    return renamed | {spelling(symbol): symbol for symbol in symbols.values()}
+    names = {spelling(symbol): symbols[name] for name, symbol in declared.items()}
+    return names | {spelling(symbol): symbol for symbol in symbols.values()} | renamed
+
+
+def _symbols(variables: Mapping[str, Any]) -> dict[str, sp.Symbol]:
+    """The variables that are symbols, whether sympy's or scalars from `bayesviz.symbolic`."""
+    found = {
+        name: value.explicit() if _is_term(value) and value.op == "symbol" else value
+        for name, value in variables.items()
+    }
+    return {name: value for name, value in found.items() if isinstance(value, sp.Symbol)}
+
+
+def _is_term(value: Any) -> bool:
+    return type(value).__module__ == "bayesviz.symbolic.term"  # which is slow to import
+
+
+def real(value: Any, depth: int = 4) -> Any:
+    """The value without imaginary parts that are only rounding noise. Any other is left alone.
+
+    >>> real([7.38 + 0j, 2j])
+    [np.float64(7.38), 2j]
+    """
+    if type(value) in (list, tuple, set) and depth:  # a list can contain itself
+        entries = [real(entry, depth - 1) for entry in value]
+        return value if all(map(operator.is_, entries, value)) else type(value)(entries)
+    if is_complex(value, depth=0):
+        with contextlib.suppress(TypeError, ValueError, ArithmeticError):
+            floats = as_numbers(value)[()]
+            if isinstance(value, sp.MatrixBase):
+                return sp.Matrix(floats)
+            return sp.Float(floats) if isinstance(value, sp.Expr) else floats
+    return value
+
+
+def is_complex(value: Any, depth: int = 4) -> bool:
+    """Whether it is or holds a number that is written with an imaginary part, even one of 0."""
+    if isinstance(value, list | tuple | set):
+        return depth > 0 and any(is_complex(entry, depth - 1) for entry in value)
+    if isinstance(value, sp.Expr | sp.MatrixBase):
+        return not value.free_symbols and value.has(sp.I)
+    if isinstance(value, np.ndarray) and value.dtype == object:
+        return any(is_complex(entry, 0) for entry in value.flat if np.ndim(entry) == 0)
+    return isinstance(value, complex) or getattr(getattr(value, "dtype", None), "kind", "") == "c"
 
 
 def plain(value: Any, symbols: Mapping[str, sp.Symbol]) -> Any:
     """Numbers as floats, text in half width, and a formula in the assignment's own symbols."""
-    if hasattr(term := getattr(value, "result", value), "explicit"):  # from bayesviz.symbolic
-        value = term.explicit()
+    if _is_term(term := getattr(value, "result", value)):
+        from ...symbolic.decimals import with_floats
+
+        value = with_floats(term).explicit()
+    value = real(value)
+    if isinstance(value, np.ndarray) and value.dtype == object:
+        return plain(value.tolist(), symbols)
     if isinstance(value, sp.MatrixBase):
         return plain(np.squeeze(np.array(value.tolist(), dtype=object)).tolist(), symbols)
     if isinstance(value, sp.Expr):
@@ -59,12 +118,52 @@ def shown(value: Any) -> dict[str, str]:
             code = value.__code__
             constants = [entry for entry in code.co_consts if not inspect.iscode(entry)]
             return {"text": "a function", "code": repr((code.co_code, code.co_names, constants))}
-        value = getattr(value, "result", value)
-        if isinstance(value, sp.Expr) and value.free_symbols and not _is_long(value):
-            return {"text": _text(value)[:500], "latex": sp.latex(value, ln_notation=True)}
-        return {"text": _text(value)[:500]}
+        value = real(getattr(value, "result", value))
+        forms = {"text": _text(value)[:500]}
+        with contextlib.suppress(_TooLongError):
+            if _holds_formula(value) and len(latex := _latex(value)) <= _MAX_LATEX:
+                forms["latex"] = latex
+        return forms
     except Exception:  # a student's own class can fail to print
         return {"text": _("a {type}").format(type=type(value).__name__)}
+
+
+class _TooLongError(Exception):
+    """The value is not worth typesetting."""
+
+
+def _holds_formula(value: Any) -> bool:
+    value = getattr(value, "result", value)
+    if isinstance(value, np.ndarray):
+        return value.dtype == object and any(map(_holds_formula, value.flat[:_MAX_ENTRIES]))
+    if isinstance(value, list | tuple):
+        return any(map(_holds_formula, value[:_MAX_ENTRIES]))
+    is_sympy = isinstance(value, sp.Expr | sp.MatrixBase)
+    return _is_term(value) or (is_sympy and bool(value.free_symbols))
+
+
+def _latex(value: Any) -> str:
+    value = getattr(value, "result", value)
+    if isinstance(value, np.ndarray | sp.MatrixBase):
+        if math.prod(value.shape) > _MAX_ENTRIES:
+            raise _TooLongError
+        if len(value.shape) != 2:
+            return _latex(value.tolist())
+        rows = r" \\ ".join(" & ".join(map(_latex, row)) for row in value.tolist())
+        return rf"\left[\begin{{matrix}}{rows}\end{{matrix}}\right]"
+    if isinstance(value, list | tuple):
+        if len(value) > _MAX_ENTRIES:
+            raise _TooLongError
+        inside = r",\ ".join(map(_latex, value))
+        return rf"\left[{inside}\right]" if isinstance(value, list) else rf"\left({inside}\right)"
+    if _is_term(value):
+        return value.latex
+    if isinstance(value, sp.Basic) and _is_long(value):
+        raise _TooLongError
+    if isinstance(value, float):
+        value = sp.Float(value, 6)
+    is_math = isinstance(value, sp.Basic | int | complex)
+    return sp.latex(value if is_math else _text(value), ln_notation=True)
 
 
 def _is_long(formula: sp.Basic) -> bool:
@@ -72,15 +171,18 @@ def _is_long(formula: sp.Basic) -> bool:
 
 
 def _text(value: Any) -> str:
-    if isinstance(value, np.ndarray) and value.size > 50:
+    if isinstance(value, np.ndarray) and value.size > _MAX_ENTRIES:
         return _("an array of shape {shape}").format(shape=value.shape)
     if isinstance(value, np.ndarray | np.generic | sp.MatrixBase):
         value = value.tolist()
     if isinstance(value, list | tuple):
-        inside = ", ".join([*map(_text, value[:50]), *["…"] * (len(value) > 50)])
+        inside = ", ".join(map(_text, value[:_MAX_ENTRIES]))
+        inside += ", …" if len(value) > _MAX_ENTRIES else ""
         return f"[{inside}]" if isinstance(value, list) else f"({inside})"
     if isinstance(value, float | sp.Float):
         return f"{float(value):.6g}"
+    if isinstance(value, complex):
+        return f"{value:.6g}"
     if isinstance(value, sp.Basic):
         return _("a long formula") if _is_long(value) else str(value)
     return re.sub(r" at 0x\w+", "", reprlib.repr(value))
