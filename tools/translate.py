@@ -20,10 +20,15 @@ from bayesviz.course import twins
 ROOT = Path(__file__).resolve().parents[1]
 LANGUAGE = "zh"
 COMPILED = f"bayesviz/locale/{LANGUAGE}/LC_MESSAGES/bayesviz.mo"
-HOMEWORK = "bayesviz/course/homework"
+MASTERS = "bayesviz/lecturer/masters"
+ASSIGNMENTS = f"{MASTERS}/locale/{LANGUAGE}/LC_MESSAGES/assignments.mo"
 # The catalogues of the package's own messages, and their files. The first match takes a file.
 PARTS = {
-    "homework": [f"{HOMEWORK}/**/*.py", f"{HOMEWORK}/templates/*"],
+    "homework": [
+        "bayesviz/course/homework/**/*.py",
+        "bayesviz/lecturer/**/*.py",
+        "bayesviz/lecturer/hand_back/templates/*",
+    ],
     "symbolic": ["bayesviz/symbolic/*.py"],
     "package": ["bayesviz/**/*.py", "book/words.py"],
 }
@@ -40,7 +45,7 @@ SHARED = {
 
 def names() -> list[str]:
     """Every catalogue. Where two translate one message of the package's, the earlier wins."""
-    sources = [*ROOT.glob(f"{HOMEWORK}/masters/*.md"), *ROOT.glob("notebooks/src/[0-9]*.md")]
+    sources = [*ROOT.glob(f"{MASTERS}/*.md"), *ROOT.glob("notebooks/src/[0-9]*.md")]
     return [*reversed(PARTS), *sorted(source.stem for source in sources), "README"]
 
 
@@ -100,7 +105,7 @@ def english(name: str) -> Catalog:
         for text in _exercise_messages(name[:2]):
             catalogue.add(text, auto_comments=["an exercise's feedback"])
     else:
-        file = ROOT / ("README.md" if name == "README" else f"{HOMEWORK}/masters/{name}.md")
+        file = ROOT / ("README.md" if name == "README" else f"{MASTERS}/{name}.md")
         twins.translate_markdown(file.read_text(encoding="utf-8"), record)
     return catalogue
 
@@ -200,14 +205,22 @@ def update(name: str) -> None:
 
 
 def run_time_catalogue() -> Catalog:
-    """What the package looks up: its own messages, the lessons' feedback, and the homework."""
+    """What the package looks up: its own messages, and the lessons' feedback."""
     merged = _empty()
     for name in names():
         for message in filter(translated, read(name)):
-            context = f"{name} {message.context}" if name.startswith("hw") else message.context
-            wanted = name.startswith((*PARTS, "hw")) or not context
-            if wanted and merged.get(message.id, context) is None:
-                merged.add(message.id, message.string, context=context)
+            wanted = name in PARTS or not message.context
+            if wanted and merged.get(message.id, message.context) is None:
+                merged.add(message.id, message.string, context=message.context)
+    return merged
+
+
+def assignments_catalogue() -> Catalog:
+    """The masters' passages. They give answers away, so a student's kernel doesn't see them."""
+    merged = _empty()
+    for name in filter(lambda name: name.startswith("hw"), names()):
+        for message in filter(translated, read(name)):
+            merged.add(message.id, message.string, context=f"{name} {message.context}")
     return merged
 
 
@@ -221,9 +234,10 @@ def readme() -> str:
 
 
 def compile_all() -> None:
-    (ROOT / COMPILED).parent.mkdir(parents=True, exist_ok=True)
-    with (ROOT / COMPILED).open("wb") as file:
-        write_mo(file, run_time_catalogue())
+    for path, catalogue in (COMPILED, run_time_catalogue()), (ASSIGNMENTS, assignments_catalogue()):
+        (ROOT / path).parent.mkdir(parents=True, exist_ok=True)
+        with (ROOT / path).open("wb") as file:
+            write_mo(file, catalogue)
     if path_of("README").exists():
         (ROOT / f"README.{LANGUAGE}.md").write_text(readme(), encoding="utf-8", newline="\n")
 

@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -10,6 +11,11 @@ from importlib.metadata import version
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a subcommand, and report bad input in one line with exit status 2."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(
+            stream, io.TextIOWrapper
+        ):  # a Windows console may lack ▸, or a name's letters
+            stream.reconfigure(errors="backslashreplace" if stream is sys.stderr else "replace")
     parser = argparse.ArgumentParser(prog="bayesviz", description="Lessons on Bayes classifiers.")
     parser.add_argument("--version", action="version", version=version("bayesviz"))
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)

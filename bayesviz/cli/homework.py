@@ -3,8 +3,8 @@
 import argparse
 import importlib.util
 import math
+import os
 import signal
-import sys
 from collections import Counter
 from collections.abc import Callable
 from datetime import datetime
@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from ..language import LANGUAGES
+from ..lecturer.console import say, warn
 
 _Action = Callable[[argparse.Namespace], int | None]
 _ASSIGNMENT = "hw1 to hw4, or the .md file of your own"
@@ -28,47 +29,68 @@ def add_command(commands: Any) -> None:
         return added.add_argument
 
     add = action(_release)
-    add("assignment", help=_ASSIGNMENT)
-    add("--roster", type=Path, required=True, metavar="FILE", help="the class list")
-    add("--course", type=Path, required=True, metavar="DIR", help="your private course folder")
+    add("assignment", type=os.path.expanduser, help=_ASSIGNMENT)
+    add("--roster", type=_path, required=True, metavar="FILE", help="the class list")
+    add("--course", type=_path, required=True, metavar="DIR", help="your private course folder")
     add("--id-column", default="id", metavar="NAME", help="the roster's ids (default: id)")
     add("--name-column", metavar="NAME", help="the roster's names, if they aren't found")
     add("--encoding", metavar="NAME", help="of a roster that isn't UTF-8, such as gbk")
-    add("--replace", action="store_true", help="discard the released master and numbers")
+    add("--replace", action="store_true", help="release the master again, as a new version")
     add("--lang", choices=LANGUAGES, help="add notebooks in this language (at first, en)")
 
     add = action(_grade)
     add("assignment", help="the name that it was released under")
-    add("submissions", type=Path, help="a folder, a zip file or one notebook")
-    add("--course", type=Path, required=True, metavar="DIR", help="your private course folder")
+    add("submissions", type=_path, nargs="?", help="a folder, a zip file or one notebook")
+    add("--course", type=_path, required=True, metavar="DIR", help="your private course folder")
     add("--timeout", type=_positive, default=30, metavar="SECONDS", help="per cell (default: 30)")
     add("--memory", type=_count, default=1024, metavar="MB", help="per notebook (default: 1024)")
     add("--jobs", type=_count, metavar="N", help="notebooks at once (default: one per core)")
     add("--again", action="store_true", help="rerun notebooks that already have a result")
+    add("--student", metavar="ID", help="whose the file is, whatever it says itself")
+    add("--unconfined", dest="confined", action="store_false", help="run students' code as you")
     add(
         "--require-confinement",
         dest="confined",
-        action="store_const",
-        const=True,
-        help="stop, unless bubblewrap can confine students' code",
+        action="store_true",
+        default=True,
+        help="the default",
     )
-    add("--unconfined", dest="confined", action="store_const", const=False, help="don't confine it")
     _add_settings(add)
+
+    add = action(_choose)
+    add("assignment", help="the name that it was released under")
+    add("student", help="their id, login or e-mail")
+    add("--course", type=_path, required=True, metavar="DIR", help="your private course folder")
+    add("--file", type=_file_number, metavar="N", help="the file that counts, or none")
+    add(
+        "--numbers",
+        choices=["seen", "own"],
+        help="for work under a classmate's id: the numbers that it shows, or the student's own",
+    )
 
     add = action(_export)
     add("assignment", help="the name that it was released under")
     add(
-        "sheet", type=Path, help="Moodle's grading worksheet, or Canvas's or Blackboard's gradebook"
+        "sheet",
+        type=_path,
+        help="Moodle's grading worksheet, or Canvas's or Blackboard's gradebook",
     )
-    add("--course", type=Path, required=True, metavar="DIR", help="your private course folder")
+    add("--course", type=_path, required=True, metavar="DIR", help="your private course folder")
     add("--column", metavar="NAME", help="the column to fill in (default: the assignment's name)")
     add("--scale", action="store_true", help="scale the marks to the column's maximum")
+    add(
+        "--overwrite",
+        action="append",
+        default=[],
+        metavar="ID",
+        help="replace this student's mark, though it was set on the platform; or all",
+    )
     add("--encoding", metavar="NAME", help="of a sheet that isn't UTF-8 or UTF-16")
     _add_settings(add)
 
     add = action(_gradescope)
     add("assignment", help="the name that it was released under")
-    add("--course", type=Path, required=True, metavar="DIR", help="your private course folder")
+    add("--course", type=_path, required=True, metavar="DIR", help="your private course folder")
     add(
         "--visibility",
         choices=["after_published", "after_due_date", "hidden", "visible"],
@@ -78,15 +100,21 @@ def add_command(commands: Any) -> None:
 
     add = action(_master)
     add("assignment", help="hw1 to hw4")
-    add("file", type=Path, help="a new .md file, whose name becomes the assignment's")
+    add("file", type=_path, help="a new .md file, whose name becomes the assignment's")
 
     add = action(_check)
-    add("assignment", help=_ASSIGNMENT)
+    add("assignment", type=os.path.expanduser, help=_ASSIGNMENT)
     add("--ids", type=_count, default=200, metavar="N", help="variants to try (default: 200)")
 
     add = action(_practice)
-    add("folder", type=Path, help="where to write them")
-    add("assignments", nargs="*", metavar="assignment", help="default: hw1 to hw4")
+    add("folder", type=_path, help="where to write them")
+    add(
+        "assignments",
+        nargs="*",
+        type=os.path.expanduser,
+        metavar="assignment",
+        help="default: hw1 to hw4",
+    )
     add("--solutions", action="store_true", help="put your own master's tests and solutions in it")
     add("--lang", choices=LANGUAGES, default="en", help="their language (default: en)")
 
@@ -111,53 +139,74 @@ def _release(arguments: argparse.Namespace) -> None:
     roster = read_roster(
         arguments.roster, arguments.id_column, arguments.name_column, arguments.encoding
     )
-    master = release(
+    done = release(
         arguments.assignment, roster, arguments.course, arguments.replace, arguments.lang
     )
-    folder = arguments.course / "release"
-    print(f"Released {master.name} ({master.points:g} points) to {len(roster)} students.")
+    master, folder = done.master, arguments.course / "release"
+    say(f"Released {master.name} ({master.points:g} points) to {done.enrolled} students.")
+    if 0 < len(done.added) < done.enrolled:
+        say("New: " + ", ".join(f"{one.student} {one.name}".strip() for one in done.added) + ".")
+    if not done.is_new_notebook:
+        say("The class's notebook is as it was, and works for everyone.")
     for language in master.languages:
         file = file_name(master, language)
-        print(
-            f"Post {folder / file} for everyone, or send each their {folder / '<student>' / file}."
+        say(f"Post {folder / file} for everyone, or send each their {folder / '<student>' / file}.")
+    if done.earlier_master:
+        say(
+            "Notebooks that are already out keep their numbers, and are graded by "
+            f"{done.earlier_master}."
         )
-    print(f"Hand out only those files. The rest of {arguments.course} holds the solutions.")
+    say(f"Hand out only those files. The rest of {arguments.course} holds the solutions.")
 
 
 def _grade(arguments: argparse.Namespace) -> int:
     """write grades, feedback and a class summary"""
-    from ..course.homework.sandbox import Limits
-    from ..lecturer.grade.grade import GRADER_ERROR, NOT_AMONG, grade
+    from ..course.homework._run.runner import Limits
+    from ..lecturer.grade.grade import grade
+    from ..lecturer.record.standing import NEEDS_CHOICE
 
     name, root = Path(arguments.assignment).stem, arguments.course
-    limits = Limits(arguments.timeout, arguments.memory)
+    if arguments.student and not (arguments.submissions and arguments.submissions.is_file()):
+        raise ValueError("--student says whose one file is. Give that file.")
     # Being told to stop is handled like Ctrl-C: kernels are ended and results are written.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         report = grade(
-            *(name, arguments.submissions, root, limits, arguments.jobs, arguments.again),
+            *(name, arguments.submissions, root, Limits(arguments.timeout, arguments.memory)),
+            jobs=arguments.jobs,
+            again=arguments.again,
             confined=arguments.confined,
+            student=arguments.student,
             settings=_settings(arguments),
         )
     finally:
         signal.signal(signal.SIGTERM, before)
     statuses = Counter(row.status for row in report.rows)
-    print(f"{name}: " + ", ".join(f"{n} {status}" for status, n in statuses.most_common()))
-    kept = [row for row in report.rows if NOT_AMONG in row.notes]
+    say(f"{name}: " + ", ".join(f"{n} {status}" for status, n in statuses.most_common()))
     for row in report.rows:
-        if row.notes and NOT_AMONG not in row.notes:
-            _warn(f"{row.student} ({row.status}): {' '.join(row.notes)}")
-    if kept:
-        _warn(f"Students who are not among these files, and keep an earlier result: {len(kept)}")
+        if row.notes:
+            warn(f"{row.student} ({row.status}): {' '.join(row.notes)}")
     for stray in report.strays:
-        _warn(f"Not graded: {stray}")
-    print(f"Grades:   {root / 'grades' / name}.csv (in Excel, the .xlsx keeps leading zeros)")
-    print(f"Summary:  {root / 'grades' / name}-summary.html")
-    print(f"Feedback: {root / 'feedback' / '<student>' / name}.html")
+        warn(f"Not graded: {stray}")
+    say(f"Grades:   {root / 'grades' / name}.csv (in Excel, the .xlsx keeps leading zeros)")
+    say(f"Summary:  {root / 'grades' / name}-summary.html")
+    say(f"Feedback: {root / 'feedback' / '<student>' / name}.html")
     if any("needs marking" in " ".join([row.status, *row.notes]) for row in report.rows):
-        print(f"Answers:  {root / 'marks' / name}-answers.html")
-        print(f"Mark the written answers in {root / 'marks' / name}.csv, then run this again.")
-    return int(any(note.startswith(GRADER_ERROR) for row in report.rows for note in row.notes))
+        say(f"Answers:  {root / 'marks' / name}-answers.html")
+        say(f"Type your marks into {root / 'marks' / name}.csv, then run this again.")
+    if NEEDS_CHOICE in statuses or any("Not used:" in " ".join(row.notes) for row in report.rows):
+        say(f"To compare and choose: bayesviz homework choose {name} STUDENT --course {root}")
+    if report.strays:
+        say("To say whose a file is, grade it by itself with --student.")
+    return int(bool(report.failures))
+
+
+def _choose(arguments: argparse.Namespace) -> None:
+    """list a student's files, and choose which counts and on which numbers"""
+    from ..lecturer.grade.choose import choose
+
+    name = Path(arguments.assignment).stem
+    choose(name, arguments.student, arguments.course, arguments.file, arguments.numbers)
 
 
 def _export(arguments: argparse.Namespace) -> None:
@@ -167,14 +216,15 @@ def _export(arguments: argparse.Namespace) -> None:
     done = export(
         *(Path(arguments.assignment).stem, arguments.sheet, arguments.course, arguments.column),
         scale=arguments.scale,
+        overwrite=arguments.overwrite,
         encoding=arguments.encoding,
         settings=_settings(arguments),
     )
     for note in done.notes:
-        _warn(note)
-    print(f"Marks:    {done.sheet} ({done.marked} filled in, under {done.column!r})")
-    print(f"Feedback: {done.pages} ({done.page_count} pages)")
-    print(f"In {done.platform.NAME}: {done.platform.UPLOAD}.")
+        warn(note)
+    say(f"Marks:    {done.sheet} ({done.marked} filled in, under {done.column!r})")
+    say(f"Feedback: {done.pages} ({done.page_count} pages)")
+    say(f"In {done.platform.NAME}: {done.platform.UPLOAD}.")
 
 
 def _gradescope(arguments: argparse.Namespace) -> None:
@@ -182,7 +232,7 @@ def _gradescope(arguments: argparse.Namespace) -> None:
     from ..lecturer.grade.autograder import write_zip
 
     path = write_zip(Path(arguments.assignment).stem, arguments.course, arguments.visibility)
-    print(f"Wrote {path}. It holds the solutions and the class list, so upload it nowhere else.")
+    say(f"Wrote {path}. It holds the solutions and the class list, so upload it nowhere else.")
 
 
 def _master(arguments: argparse.Namespace) -> None:
@@ -192,7 +242,7 @@ def _master(arguments: argparse.Namespace) -> None:
     if arguments.file.suffix != ".md" or arguments.file.exists():
         raise ValueError(f"Give the name of a new .md file, not {arguments.file}.")
     arguments.file.write_text(Master.find(arguments.assignment).text, encoding="utf-8")
-    print(f"Wrote {arguments.file}")
+    say(f"Wrote {arguments.file}")
 
 
 def _check(arguments: argparse.Namespace) -> None:
@@ -206,7 +256,7 @@ def _check(arguments: argparse.Namespace) -> None:
     variants = [master.draw(f"check/{index}") for index in range(arguments.ids)]
     for index, numbers in enumerate(tqdm(variants, unit="variant", disable=None)):
         verify(master, numbers, blank_too=index == 0)
-    print(
+    say(
         f"{master.name}: the solution earns full marks on {len(variants)} variants, "
         f"of which {len(set(variants))} are distinct."
     )
@@ -221,11 +271,11 @@ def _practice(arguments: argparse.Namespace) -> None:
     for master in map(Master.find, arguments.assignments or built_in()):
         path = arguments.folder / f"{master.name}.ipynb"
         write(path, practice_copy(master, arguments.solutions, arguments.lang))
-        print(f"Wrote {path}")
+        say(f"Wrote {path}")
 
 
 def _with_extra(run: _Action, arguments: argparse.Namespace) -> int | None:
-    if not all(map(importlib.util.find_spec, ("nbgrader", "jupytext", "filelock", "latex2mathml"))):
+    if not all(map(importlib.util.find_spec, ("jupytext", "filelock", "latex2mathml"))):
         raise ValueError(
             "Setting and grading homework needs the homework extra. "
             'In the bayesviz folder, run: pip install ".[homework]"'
@@ -233,9 +283,13 @@ def _with_extra(run: _Action, arguments: argparse.Namespace) -> int | None:
     return run(arguments)
 
 
-def _warn(text: str) -> None:
-    """File names come from students, and must not steer the terminal."""
-    print("  " + "".join(c if c.isprintable() else "?" for c in text[:500]), file=sys.stderr)
+def _path(text: str) -> Path:
+    """Windows's shells leave ~ as it is."""
+    return Path(text).expanduser()
+
+
+def _file_number(text: str) -> int:
+    return 0 if text.strip().lower() == "none" else _count(text)
 
 
 def _positive(text: str) -> float:

@@ -155,9 +155,6 @@ def same_rounded_formula(answer: Any, expected: Any, given: Any = None) -> bool:
     return fault(answer, expected, given, THREE_FIGURES) is None
 
 
-same_expression = same_formula  # its name in the first release
-
-
 def same_choice(answer: Any, expected: Any) -> bool:
     """Whether two choices match, whatever their case and punctuation. Several are a set.
 

@@ -14,8 +14,6 @@ import textwrap
 import tokenize
 from collections.abc import Callable, Iterator
 
-from ..language import catalogue
-
 Translate = Callable[[str, str], str]
 
 FORMULA_WORDS = re.compile(r"(?<=\\text\{)[^{}]*(?=\})")
@@ -35,12 +33,6 @@ _TAKE_NAMES |= {"covariance", "matrix", "check", "visible_check", "load", "getat
 _OPTIONS = {"color", "axis", "anchor", "align", "marker", "dtype", "encoding"}
 _SHOW = {"print", "note", "text", "arrow", "derive"}
 _LABELS = {"label", "xlabel", "ylabel", "title", "alt", "hint"}
-
-
-def translator(language: str, name: str) -> Translate:
-    """The package's own translations of an assignment, such as "hw1". Others stay in English."""
-    look_up = catalogue(language).pgettext
-    return lambda kind, english: look_up(f"{name} {kind}", english)
 
 
 def translate_markdown(text: str, translate: Translate) -> str:

@@ -2,12 +2,11 @@
 
 import ast
 import contextlib
-import functools
+import gettext
 import json
 import random
 import re
 import textwrap
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,20 +14,16 @@ from typing import Any
 import jupytext
 import nbformat
 import numpy as np
-from nbformat import NotebookNode
-from nbgrader import preprocessors
 
 from ..course import twins
 from ..course.homework import words
 from ..course.homework.checking import VISIBLE
 from ..course.homework.outline import Cell, Outline, Part, Question
-from ..language import N_, catalogue
-from .release import handouts
+from ..language import catalogue
+from .markers import PROSE, STUB, blanked
 
 BUILT_IN = Path(__file__).parent / "masters"
 _ROLES = ("numbers", "figure", "answer", "check", "written")
-_PROSE = ("text", "written")
-_STUB = N_("YOUR ANSWER HERE")
 _NOTES = ("given", "reread")
 _HIDDEN = re.compile(r"^[^\n]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS[^\n]*$", re.S | re.M)
 _POINTS = re.compile(r"\s*[(（](\d+(?:\.\d+)?) ?(?:points?|分)[)）]")
@@ -36,7 +31,7 @@ _RESERVED = {"student", "name", "status", "score", "max_score", "notes"}
 
 
 class Master(Outline):
-    """An assignment's cells and questions, and the notebook that a student gets.
+    """An assignment's cells and questions, and the text of each cell as a student gets it.
 
     `languages` has the translations that it was released with, by language. In any `language`, the
     `text`, the parts and all that decides a mark are the original's.
@@ -53,13 +48,12 @@ class Master(Outline):
         self._catalogue, self._words = catalogue(language), self.languages.get(language, {})
         try:
             self.cells = _cells(text)
-            self.questions = [_annotated(q, self.cells) for q in _questions(self.cells)]
+            self.questions = _questions(self.cells)
             if language != "en":
                 self._translate(lambda kind, text: self._words.get(f"{kind} {text}", text))
-            self.blank = _clear(self.cells, self.gettext)
-        except (ValueError, SyntaxError, RuntimeError, nbformat.ValidationError) as error:
+            self.released = {cell.id: blanked(cell, self.gettext) for cell in self.cells}
+        except (ValueError, SyntaxError, nbformat.ValidationError) as error:
             raise ValueError(f"The master of {name} is faulty: {error}") from error
-        self.released = {cell.id: cell.source for cell in self.blank.cells}
         self.points = sum(question.points for question in self.questions)
         self.parts = [part for question in self.questions for part in question.parts]
 
@@ -87,8 +81,8 @@ class Master(Outline):
         """The package's translations of this master's passages. A private one's stay as is."""
         if language == "en":
             return {}
-        ours = twins.translator(language, self.name)
-        found = {f"string {_STUB}": catalogue(language).gettext(_STUB)}  # marks an empty answer
+        ours = _translator(language, self.name)
+        found = {f"string {STUB}": catalogue(language).gettext(STUB)}  # marks an empty answer
 
         def record(kind: str, text: str) -> str:
             if ours(kind, text) != text:
@@ -97,13 +91,11 @@ class Master(Outline):
 
         if self.name in built_in():
             twins.translate_markdown(self.text, record)
-            for part in self.parts:  # an old master's hints are not in its text
-                record("label", part.hint)
         return found
 
     def _translate(self, translate: twins.Translate) -> None:
         for place, cell in enumerate(self.cells):
-            walk = twins.translate_markdown if cell.role in _PROSE else twins.translate_code
+            walk = twins.translate_markdown if cell.role in PROSE else twins.translate_code
             with contextlib.suppress(SyntaxError):  # a figure's cell may hold IPython's magics
                 self.cells[place] = replace(cell, source=walk(cell.source, translate))
         self.questions = [
@@ -156,42 +148,22 @@ class Master(Outline):
         (source,) = [cell.source for cell in self.cells if cell.id == f"{question.id}-answer"]
         return _unmarked(re.sub(r"^\w+ = [\[(]?\.\.\..*\n", "", source, flags=re.M))
 
-    def notebook(self, numbers: str, student: str | None) -> NotebookNode:
-        """What a student is given. Without a student, it is not for handing in."""
-        return handouts.for_student(self, numbers, student)
-
 
 def built_in() -> list[str]:
     """The names of the assignments that ship with the package."""
     return sorted(path.stem for path in BUILT_IN.glob("*.md"))
 
 
+def _translator(language: str, name: str) -> twins.Translate:
+    """Our assignments' translations give answers away, so they are apart from the package's."""
+    ours = gettext.translation("assignments", BUILT_IN / "locale", [language], fallback=True)
+    return lambda kind, english: ours.pgettext(f"{name} {kind}", english)
+
+
 def _unmarked(source: str) -> str:
     return re.sub(r"^.*(BEGIN|END) (SOLUTION|HIDDEN TESTS).*\n?", "", source, flags=re.M).strip(
         "\n"
     )
-
-
-def _annotated(question: Question, cells: list[Cell]) -> Question:
-    """A question of ours from before there were hints and stated conditions gets today's."""
-    if question.given or question.reread or any(part.hint for part in question.parts):
-        return question
-    ours = _our_questions().get(_wording(question, cells), question)
-    hints = {part.label: part.hint for part in ours.parts}
-    parts = tuple(replace(part, hint=hints.get(part.label, "")) for part in question.parts)
-    return replace(question, given=ours.given, reread=ours.reread, parts=parts)
-
-
-@functools.cache
-def _our_questions() -> dict[tuple[str, str], Question]:
-    masters = [_cells(path.read_text(encoding="utf-8")) for path in BUILT_IN.glob("*.md")]
-    return {_wording(q, cells): q for cells in masters for q in _questions(cells)}
-
-
-def _wording(question: Question, cells: list[Cell]) -> tuple[str, str]:
-    """The prompt, and the provided cell that declares the question's symbols if there is one."""
-    before = cells[[cell.question for cell in cells].index(question.id) - 1]
-    return question.prompt, before.source if before.role == "given" else ""
 
 
 def _assignment(name: str, value: Any) -> str:
@@ -225,7 +197,7 @@ def _cells(text: str) -> list[Cell]:
                 f"a cell is marked {dict(node.metadata)}; use one of {', '.join(_ROLES)}."
             )
         role = roles[0] if roles else "given" if node.cell_type == "code" else "text"
-        if (role in _PROSE) != (node.cell_type == "markdown"):
+        if (role in PROSE) != (node.cell_type == "markdown"):
             raise ValueError(f"the {role} cell {node.source[:40]!r} is of the wrong type.")
         if role in ("answer", "check", "written"):
             question = str(node.metadata[role])
@@ -305,46 +277,3 @@ def _parts(cell: Cell, first: int) -> tuple[Part, ...]:
                     hints = map(ast.literal_eval, [*more, *(one.value for one in named)])
                     parts.append(Part(first + len(parts), label, points, names, next(hints, "")))
     return tuple(parts)
-
-
-def _clear(cells: list[Cell], _: Callable[[str], str]) -> NotebookNode:
-    """Have nbgrader lock the cells, and take out solutions, hidden tests and mark schemes."""
-    notebook = nbformat.v4.new_notebook()
-    notebook.metadata["kernelspec"] = {
-        "display_name": "Python 3",
-        "language": "python",
-        "name": "python3",
-    }
-    points = {question.id: question.points for question in _questions(cells)}
-    for cell in cells:
-        solution, graded = cell.role in ("answer", "written"), cell.role in ("check", "written")
-        marks = {"grade_id": cell.id, "grade": graded, "solution": solution, "locked": not solution}
-        marks |= {"schema_version": 3} | ({"points": points[cell.question]} if graded else {})
-        new = nbformat.v4.new_markdown_cell if cell.role in _PROSE else nbformat.v4.new_code_cell
-        source = "" if cell.role == "numbers" else cell.source
-        notebook.cells.append(new(source, id=cell.id, metadata={"nbgrader": marks}))
-    for step in (
-        preprocessors.LockCells(),
-        # This stub doesn't raise, so Run All works on a blank notebook.
-        preprocessors.ClearSolutions(code_stub={"python": "..."}, text_stub=_(_STUB)),
-        preprocessors.ClearHiddenTests(),
-        preprocessors.ClearMarkScheme(),
-        preprocessors.CheckCellMetadata(),
-    ):
-        step.log.disabled = True  # it would print the faulty cell above our one-line message
-        try:
-            notebook = step.preprocess(notebook, {})[0]
-        finally:
-            step.log.disabled = False
-    for node, cell in zip(notebook.cells, cells, strict=True):
-        if cell.role == "answer":  # `x = ...` needs no stub beneath it
-            node.source = re.sub(r"\n+\.\.\.$", "", node.source, flags=re.M)
-            node.source = re.sub(r"^(def .*:\n +)\.\.\.$", r"\1return ...", node.source, flags=re.M)
-        node.source = node.source.strip("\n")
-        if cell.role == "check":
-            node.source = node.source.strip() or "# " + _("This question has hidden tests only.")
-            node.metadata["jupyter"] = {"source_hidden": True}  # a hint should wait for an attempt
-        # nbgrader hands out whatever stands between markers that it doesn't recognise.
-        if stray := re.search(r"#\s*(BEGIN|END)\W+(SOLUTION|HIDDEN|MARK).*", node.source, re.I):
-            raise ValueError(f"the marker {stray[0]!r} in {cell.id} is misspelt.")
-    return notebook

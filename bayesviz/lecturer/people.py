@@ -3,10 +3,10 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
 
-from ..course.homework.sealed import folded
+from ..course.homework.numbers import folded
+from .record.entries import Enrolment
 
 
 class People:
@@ -37,12 +37,9 @@ class People:
                 self._by_name[form].append(student)
 
     @classmethod
-    def released(cls, students: Mapping[str, Any]) -> "People":
-        """Those in a course folder's record of a release."""
-        names = {student: entry["name"] for student, entry in students.items()}
-        return cls(
-            names, {student: entry.get("aliases", []) for student, entry in students.items()}
-        )
+    def enrolled(cls, students: Collection[Enrolment]) -> "People":
+        names = {one.student: one.name for one in students}
+        return cls(names, {one.student: one.aliases for one in students})
 
     def with_key(self, text: str | None) -> str | None:
         return self.keys.get(folded(text or ""))

@@ -5,7 +5,7 @@ import sympy as sp
 
 from bayesviz.course import checks, exercises
 from bayesviz.course.checks import check
-from bayesviz.course.compare import same_choice, same_expression, same_numbers
+from bayesviz.course.compare import same_choice, same_formula, same_numbers
 from bayesviz.symbolic import covariance, derive, ln, scalar, sqrt, vector
 
 LESSON = """
@@ -113,9 +113,9 @@ def test_numbers_are_compared_without_regard_to_units(unit):
 
 def test_symbols_match_by_name_across_notations():
     a, b = scalar("a b", positive=True)
-    assert same_expression(sp.log(sp.Symbol("a")) - sp.log(sp.Symbol("b")), ln(a / b))
-    assert same_expression(0, ln(a / b), given={a: b})
-    assert not same_expression(0, ln(a / b))
+    assert same_formula(sp.log(sp.Symbol("a")) - sp.log(sp.Symbol("b")), ln(a / b))
+    assert same_formula(0, ln(a / b), given={a: b})
+    assert not same_formula(0, ln(a / b))
 
 
 @pytest.mark.parametrize("answer", ["a b", "A; b", "b, and a.", "a，b", "(a) & (b)", "a, b,"])

@@ -8,6 +8,10 @@ from pathlib import Path
 import pytest
 
 from bayesviz.cli import main
+from bayesviz.course.homework import checking
+from bayesviz.lecturer.record.entries import Result
+from bayesviz.lecturer.record.folder import Course
+from bayesviz.lecturer.record.journal import Record
 
 TINY = Path(__file__).with_name("tiny.md")
 
@@ -109,6 +113,9 @@ class Classroom:
         arguments = ["tiny", source or self.inbox, "--course", self.course, "--jobs", 2, *options]
         return main(["homework", "grade", *map(str, arguments)])
 
+    def result(self, student):
+        return Record(Course(self.course), "tiny").last(Result, student)
+
     def table(self, path="grades/tiny.csv"):
         with (self.course / path).open(encoding="utf-8-sig", newline="") as file:
             return {next(iter(row.values())): row for row in csv.DictReader(file)}
@@ -127,33 +134,51 @@ def classroom(tmp_path_factory):
     return lambda students: Classroom(tmp_path_factory.mktemp("class"), students)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def small_pools():
+    """Solving 512 variants for each test would take minutes. The term's test has them all."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("bayesviz.lecturer.release.release.POOL", 48)
+        yield
+
+
 @pytest.fixture
 def quick_runs(monkeypatch):
-    """Run well-behaved notebooks in this process, in place of a kernel, and list the runs."""
-    from bayesviz.course.homework import checking, sandbox
-
+    """Run well-behaved notebooks and their tests in this process, and list the runs."""
     runs = []
 
     class Kernel:
-        def __init__(self, scratch, limits, cancel):
+        def __init__(self):
             self.variables = {}
             runs.append(self.variables)
 
-        def prepare(self, sources):
-            self.tests = checking.load_tests(sources)
-
-        def ask(self, request, seconds):
-            if request[0] == "test":
-                return asdict(checking.judge(self.tests[request[1]], self.variables))
+        def ask(self, request, deadline):
             try:
                 exec(request[1], self.variables)
             except Exception as error:
                 return {"error": f"{type(error).__name__}: {error}"}
             return {}
 
-        def close(self):
-            pass
+        prepare = close = lambda *arguments: None
 
-    monkeypatch.setattr(sandbox, "_Kernel", Kernel)
+    class Kernels:
+        kernel, judge = Kernel, None
+        __init__ = close = lambda *arguments: None
+
+    class Judge:
+        def assign(self, master, numbers):
+            self.tests = checking.load_tests(master.test_sources(numbers))
+
+        def test(self, kernel, part, deadline):
+            return asdict(checking.judge(self.tests[part], kernel.variables))
+
+        def review(self, kernel, part, deadline):
+            return {}
+
+        __init__ = begin = close = lambda *arguments: None
+
+    monkeypatch.setattr("bayesviz.lecturer.grade.grade.ConfinedKernels", Kernels)
+    monkeypatch.setattr("bayesviz.lecturer.grade.grade.Kernels", Kernels)
+    monkeypatch.setattr("bayesviz.lecturer.grade.result.Judge", Judge)
     monkeypatch.setenv(checking.GRADING, "1")
     return runs

@@ -15,7 +15,7 @@ from bayesviz.cli import main
 from bayesviz.course.homework import visible_check
 from bayesviz.course.homework.checking import NO_HINT, RIGHT, load_tests, outcome
 from bayesviz.lecturer.master import Master, built_in
-from bayesviz.lecturer.record.folder import Course
+from bayesviz.lecturer.release.handouts import for_student
 from bayesviz.lecturer.release.release import practice_copy
 from bayesviz.lecturer.release.verify import outcomes, solutions, verify
 
@@ -38,10 +38,9 @@ def failures(master, numbers, variables):
 
 
 @every_assignment
-def test_200_ids_get_their_own_solvable_numbers(name, tmp_path):
-    (tmp_path / "secret").write_text("fixed")
-    master, course = Master.find(name), Course(tmp_path, create=True)
-    variants = {master.draw(course.seed(name, f"{index:04}")) for index in range(200)}
+def test_200_seeds_give_different_solvable_numbers(name):
+    master = Master.find(name)
+    variants = {master.draw(f"fixed/{index}") for index in range(200)}
     assert len(variants) == 200
     for numbers in variants:
         verify(master, numbers)
@@ -60,7 +59,7 @@ def test_a_blank_copy_runs_through_and_gives_nothing_away(name, capsys):
     master = Master.find(name)
     assert master.points == 30
     assert [bool(question.parts) for question in master.questions] == [True] * 6 + [False]
-    notebook = master.notebook(master.draw("x"), "007")
+    notebook = for_student(master, master.draw("x"), "007", "1a2b3c4d")
     assert not re.search(r"SOLUTION|HIDDEN|@part|def variant|hint=", nbformat.writes(notebook))
     *cells, written, last = notebook.cells
     variables = {}
@@ -393,8 +392,10 @@ def test_release_and_grade_in_a_real_kernel(name, tmp_path):
     assert main(["homework", "grade", name, str(tmp_path / "mine.ipynb"), *course]) == 0
     with (tmp_path / f"course/grades/{name}.csv").open(encoding="utf-8-sig") as file:
         (row,) = csv.DictReader(file)
-    assert (row["status"], row["score"], row["notes"]) == ("needs marking", "26", "")
-    assert "Error" not in (tmp_path / f"course/feedback/007/{name}.html").read_text("utf-8")
+    copied = "Word for word our public solution: q1, q2, q3, q4, q5, q6."
+    assert (row["status"], row["score"], row["notes"]) == ("needs marking", "26", copied)
+    page = (tmp_path / f"course/feedback/007/{name}.html").read_text("utf-8")
+    assert "Error" not in page and "Word for word" not in page
 
 
 def broken():

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from bayesviz.course.homework import autograder
+from bayesviz.lecturer.grade import autograder
 
 ROSTER = "id,name,email\n007,Ada Lovelace,ada@example.org\n008,Bo Fry,bo@example.org\n"
 

@@ -6,7 +6,7 @@ import pytest
 from nbgrader.validator import Validator
 
 from bayesviz.course.homework import check_notebook
-from bayesviz.course.homework.sealed import UnknownIdError
+from bayesviz.course.homework.numbers import UnknownIdError
 
 ROSTER = "id,name,login,email\n00731,Ada Lovelace,alove,ada@example.org\n00842,张三,zhang,\n"
 

@@ -7,9 +7,9 @@ the `homework` extra.
 
 from .checking import close, part, same, visible_check
 from .fullwidth import accept_full_width
+from .numbers import my_numbers
 from .practice import Practice
 from .rehearsal import check_notebook
-from .sealed import my_numbers
 
 __all__ = [
     "Practice",

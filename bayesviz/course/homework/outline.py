@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 STAMP = "# {assignment}: the numbers of student {student}"
+VERSION = "# version {tag}"
 LANGUAGE_CELL, ID_CELL, LAST_CELL = "language", "student-id", "hand-in"
 
 

@@ -6,16 +6,18 @@ import os
 import sys
 import threading
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ...language import _
 from ...phrases import listed
-from . import remarks, sandbox
+from ._run import remarks, runner
+from ._run.plan import Plan, Step, plan
+from ._run.process import GraderError, Message, Process, spawn
 from .checking import GRADING, NOT_ATTEMPTED, tell
+from .numbers import folded, opened
 from .outline import Outline
-from .plan import Plan, Step, plan
-from .sealed import folded, opened
 from .submission import Submission, parse
 from .values import shown
 from .words import in_words, term
@@ -45,7 +47,7 @@ def check_notebook(assignment: str, path: str | Path | None = None) -> None:
     print(_("Running {file}, as last saved, from the top in a new kernel…").format(file=file.name))
     try:
         answers, problems = _rehearse(parse(file.name, file.read_bytes()), record, screen)
-    except (sandbox.GraderError, OSError) as error:
+    except (GraderError, OSError) as error:
         answers, problems = [], [_("This check could not run: {error}").format(error=error)]
     print("\n".join(["", *answers, ""]))
     if problems:
@@ -70,6 +72,22 @@ def _saved_copy(
     return max(copies, key=lambda copy: copy[:3])[2:] if copies else None
 
 
+class _Reader:
+    """An examiner with no tests, which only reads each answer."""
+
+    def __init__(self, names: list[str]) -> None:
+        self._names = names
+
+    def begin(self) -> None:
+        pass
+
+    def test(self, kernel: Process, part: int, deadline: float) -> Message:
+        value = kernel.ask(["show", self._names[part]], deadline)
+        return {"outcome": "read" if value else NOT_ATTEMPTED, "value": value}
+
+    review = test
+
+
 def _rehearse(
     file: Submission, record: dict[str, Any], screen: dict[str, Any]
 ) -> tuple[list[str], list[str]]:
@@ -89,22 +107,20 @@ def _rehearse(
             ]
     work = plan(outline, numbers, file)
     asked = [(q, part) for q in outline.questions for part in q.parts]
-    # Each answer is read when it will be graded, and again at the end, to compare with the screen.
-    ends = [Step("test", part.label, part=len(asked) + part.index) for q, part in asked]
-    tests = [f"@part(0, '')\ndef _({part.label}): pass" for q, part in asked * 2]
-    steps = [replace(s, kind="student") if s.kind == "provided" else s for s in work.steps] + ends
-    run = sandbox.run(steps, tests, sandbox.Limits(), threading.Event())
+    steps = [replace(s, kind="student") if s.kind == "provided" else s for s in work.steps]
+    reader = _Reader([part.label for _question, part in asked])
+    start, language = partial(spawn, runner.KERNEL), record.get("language", "en")
+    run = runner.run(steps, start, reader, runner.Limits(), language, threading.Event())
+    spared = {name for step in steps for name in step.spared}
 
     lines, blank, differing, changed = [], [], [], []
     for question, part in asked:
         name = part.label
-        graded, last = (
-            run.details.get(index, {}).get("values", {}).get(name, {})
-            for index in (part.index, len(asked) + part.index)
-        )
+        graded = run.verdicts.get(part.index, {}).get("value", {})
+        last, seen = run.at_the_end.get(part.index, {}).get("value", {}), shown(screen.get(name))
         value = _("a function") if "code" in graded else graded.get("text", term(NOT_ATTEMPTED))
         lines.append(f"{question.id}  {name}: {value[:70]}")
-        if last != shown(screen.get(name)):
+        if last != seen and (seen or name not in spared):
             differing.append(name)
         elif not graded:
             blank.append(name)
@@ -117,7 +133,7 @@ def _rehearse(
 def _problems(
     work: Plan,
     steps: list[Step],
-    run: sandbox.Run,
+    run: runner.Run,
     blank: list[str],
     differing: list[str],
     changed: list[str],

@@ -1,17 +1,20 @@
 """A student's notebook, reduced to its cells' text and pictures. Nothing else in it is trusted."""
 
+import ast
 import base64
+import contextlib
 import hashlib
 import json
 import re
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ...language import LANGUAGES, N_
+from ...language import LANGUAGES, N_, catalogue
 from ...phrases import half_width
-from .outline import ID_CELL, STAMP
+from .fullwidth import as_python
+from .outline import ID_CELL, STAMP, VERSION
 from .words import Phrase
 
 MAX_BYTES = 50 * 2**20
@@ -20,6 +23,8 @@ MAX_TEXT = 10**6
 MAX_PICTURES = 10  # in one cell
 _STAMP = re.compile(STAMP.format(assignment=r"([\w-]+)", student=r"([\w.@+-]+)"))
 _TYPED_ID = re.compile(r"""(?:^|")student_id *= *(?:\\?["'] *){0,2}([^\s"'\\#,]+)""", re.M)
+_VERSION = re.compile(VERSION.format(tag=r"(\w{8})$"), re.M)
+_TABLE = re.compile(r"""my_numbers\(\s*student_id,\s*"[\w-]+",\s*"([^"]*)""")
 _LANGUAGE = re.compile(r"""use_language\(\\?["'](\w+)""")
 _PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp|bmp|svg\+xml);base64,([\w+/=]+)", re.A)
 
@@ -44,9 +49,11 @@ class Submission:
     released_to: str | None = None  # as stamped at release, or as typed in the class's notebook
     fault: str = ""
     ran_in_order: bool = True
-    handed_in: str = ""  # the time and the lateness that a platform's download shows
-    late: bool = False
     language: str = ""  # if the file shows one
+    is_typed: bool = False  # whether `released_to` was typed, and so may be a slip
+    worked_as: str = ""  # the id whose numbers the notebook shows
+    version: str = ""  # the tag of the release that it came from
+    table: str = ""  # the numbers in the class's notebook
 
     @property
     def digest(self) -> str:
@@ -71,7 +78,14 @@ def parse(path: str, content: bytes, album: Path | None = None) -> Submission:
             content.decode(errors="replace"),
             Phrase(N_("it is damaged, or not a notebook")),
         )
-        return Submission(path, (), *_stamp(text), fault=fault, language=_language(text))
+        return Submission(
+            path,
+            (),
+            *_stamp(text),
+            fault,
+            language=_language(text),
+            is_typed=not _STAMP.search(text),
+        )
     metadata = _entry(notebook, "metadata", "bayesviz")
     assignment, student = _entry(metadata, "assignment"), _entry(metadata, "student")
     # The id that was typed in its own cell comes first.
@@ -88,7 +102,58 @@ def parse(path: str, content: bytes, album: Path | None = None) -> Submission:
         fault = Phrase(words, cells=MAX_CELLS, size=MAX_TEXT)
         return Submission(path, (), *stamp, fault=fault, language=language)
     counts = [n for cell in notebook["cells"] if isinstance(n := cell.get("execution_count"), int)]
-    return Submission(path, cells, *stamp, ran_in_order=counts == sorted(counts), language=language)
+    file = Submission(path, cells, *stamp, ran_in_order=counts == sorted(counts), language=language)
+    return _with_numbers(file, notebook)
+
+
+def _with_numbers(file: Submission, notebook: dict[str, Any]) -> Submission:
+    """Add which numbers the student saw: whose, and from which release."""
+    code = "\n".join(cell.source for cell in file.cells if cell.is_code)
+    tag, table, stamp = (pattern.search(code) for pattern in (_VERSION, _TABLE, _STAMP))
+    metadata = _entry(notebook, "metadata", "bayesviz")
+    file = replace(file, version=tag[1] if tag else str(_entry(metadata, "version") or "")[:8])
+    if not table and (stamp or _entry(metadata, "student")):
+        return replace(file, worked_as=stamp[2] if stamp else file.released_to or "")
+    typed = _typed_id(file.cells) or file.released_to
+    return replace(
+        file,
+        released_to=typed,
+        is_typed=True,
+        worked_as=_id_on_screen(notebook) or typed or "",
+        table=sys.intern(table[1]) if table else "",
+    )
+
+
+def _typed_id(cells: tuple[SubmittedCell, ...]) -> str:
+    """The last plain value that `student_id` is given before the numbers are looked up."""
+    typed = ""
+    for cell in cells:
+        if not cell.is_code or "student_id" not in cell.source:
+            continue
+        with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+            for statement in ast.parse(as_python(cell.source)).body:
+                match statement:
+                    case ast.Assign([ast.Name("student_id")], ast.Constant(str() | int() as value)):
+                        typed = str(value).strip()
+        if "my_numbers(" in cell.source:
+            break
+    return typed.encode(errors="replace").decode()[:200]
+
+
+def _id_on_screen(notebook: dict[str, Any]) -> str:
+    """The id above the numbers that were last printed. The first cell may have changed since."""
+    words = "Your numbers for {assignment}, as {id}:"
+    headings = [re.escape(catalogue(language).gettext(words)) for language in LANGUAGES]
+    for cell in notebook["cells"]:
+        with contextlib.suppress(KeyError, IndexError, TypeError):
+            if "my_numbers(" not in "".join(cell["source"]):
+                continue
+            printed = "".join(cell["outputs"][0]["text"])[:300].encode(errors="replace").decode()
+            for heading in headings:
+                pattern = heading.replace(r"\{assignment\}", r"[\w-]+").replace(r"\{id\}", "(.+)")
+                if found := re.match(f"{pattern}\n", printed):
+                    return found[1]
+    return ""
 
 
 def _cell(cell: dict[str, Any], album: Path | None) -> SubmittedCell:

@@ -67,6 +67,7 @@ def _terms(pgettext: Callable[[str, str], str]) -> set[str]:
         pgettext("homework", "no value, as the cell raised an error"),
         pgettext("homework", "graded"),
         pgettext("homework", "needs marking"),
+        pgettext("homework", "needs a choice"),
         pgettext("homework", "blank"),
         pgettext("homework", "timed out"),
         pgettext("homework", "out of memory"),

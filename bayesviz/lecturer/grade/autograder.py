@@ -4,28 +4,41 @@ import base64
 import hashlib
 import io
 import json
+import os
 import re
 import sys
 import threading
 import zipfile
+from contextlib import closing
+from dataclasses import asdict
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from ...course.homework._run.runner import Limits
 from ...course.homework.checking import RIGHT
-from ...course.homework.sandbox import Limits
-from ...course.homework.submission import parse
+from ...course.homework.submission import Submission, parse
 from ...course.homework.words import sentence, term
+from .. import command
 from ..master import Master
 from ..people import People
 from ..platforms import gradescope
-from ..record.folder import Course, read_json, write, write_json
-from ..release.release import file_name, released_master
+from ..record.entries import Enrolment, Result, Version
+from ..record.folder import read_json, write, write_json
+from ..record.journal import numbers_of
+from ..release.release import file_name
 from . import confine
 from .files import files
-from .result import result_of
+from .intake import numbers_seen, version_of
+from .kernels import ConfinedKernels, Kernels
+from .result import PUBLIC, Marker
 
 _PACKAGE = Path(__file__).parents[2]
+_NOBODY = 65534
+_BORROWED = (
+    "The notebook has the id of a classmate, {}. The tests give {} on the numbers that it shows, "
+    "and {} on the student's own, which is the score here. Adjust it if you choose otherwise."
+)
 _SCRIPTS = ("setup.sh", "run_autograder")
 # Gradescope runs these scripts from /autograder or from /autograder/source.
 _SETUP = """\
@@ -36,33 +49,42 @@ cd "$(dirname "$0")"
 # The image's own Python is too old. uv fetches the one that the course was released with.
 python3 -m pip --version >/dev/null || {{ apt-get update && apt-get install -y python3-pip; }}
 python3 -m pip install --quiet --upgrade --target tools uv
-tools/bin/uv venv --quiet --clear --python {python} env
-tools/bin/uv pip install --quiet --python env --constraint versions.txt "./{wheel}[homework]"
-# A faulty install fails here, and each submission finds the libraries compiled.
-env/bin/python -c "import scipy.stats, {package}.autograder, {package}.kernel"
+# Students' code runs as nobody, who must be able to read Python, and nothing in this folder.
+umask 022
+export UV_PYTHON_INSTALL_DIR="$(dirname "$PWD")/python"
+tools/bin/uv venv --quiet --clear --python {python} ../env
+tools/bin/uv pip install --quiet --compile-bytecode --python ../env --constraint versions.txt \\
+  "./{wheel}[homework]"
+# A faulty install fails here.
+../env/bin/python -c "import scipy.stats, {package}.autograder, {package}.judge"
 """
 _RUN = f"""\
 #!/usr/bin/env bash
 set -euo pipefail
 cd "$(dirname "$0")"
 [ -d source ] || cd ..
-exec source/env/bin/python -m {__package__}.autograder
+exec env/bin/python -m {__package__}.autograder
 """
 
 
 def write_zip(name: str, root: Path, visibility: str = "after_published") -> Path:
-    """The zip holds the master and the class's numbers, but not the secret."""
-    course = Course(root)
-    master, wheel = released_master(course, name), f"bayesviz-{_version()}-py3-none-any.whl"
+    """The zip holds each version's master and numbers, and the class list, but not the secret."""
+    with command.opened(root) as course:
+        record = command.released(course, name)
+        command.take_edits(record)
+    wheel = f"bayesviz-{_version()}-py3-none-any.whl"
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
+    facts = {
+        "assignment": name,
+        "visibility": visibility,
+        "masters": {number: asdict(text) for number, text in record.texts().items()},
+        "versions": [asdict(version) for version in record.all(Version)],
+        "students": [asdict(student) for student in record.students().values()],
+    }
     contents = {
         "setup.sh": _SETUP.format(python=python, wheel=wheel, package=__package__),
         "run_autograder": _RUN,
-        "autograder.json": json.dumps(
-            {"assignment": name, "visibility": visibility, "languages": master.languages}
-        ),
-        "master.md": master.text,
-        "students.json": course.students(name).read_bytes(),
+        "autograder.json": json.dumps(facts),
         "versions.txt": _versions(),
         wheel: _wheel(),
     }
@@ -72,38 +94,79 @@ def write_zip(name: str, root: Path, visibility: str = "after_published") -> Pat
 
 def run(top: Path) -> None:
     """Grade the submission under `top`, in the layout of Gradescope's /autograder."""
-    options, students = (
-        read_json(top / "source" / f"{n}.json") for n in ("autograder", "students")
-    )
-    text = (top / "source/master.md").read_text(encoding="utf-8")
-    master = Master(options["assignment"], text, options["languages"])
-    people, about = People.released(students), top / "submission_metadata.json"
+    facts, about = read_json(top / "source/autograder.json"), top / "submission_metadata.json"
+    name, versions = facts["assignment"], [Version(**one) for one in facts["versions"]]
+    people = People.enrolled([Enrolment(**one) for one in facts["students"]])
     users = read_json(about).get("users", []) if about.exists() else []
-    named = gradescope.sender(users, None, people).students
 
     found = [parse(one.path, one.content) for one in files(top / "submission") if not one.fault]
-    ours = [file for file in found if file.assignment == master.name]
+    ours = [file for file in found if file.assignment == name]
     unstamped = [file for file in found if file.cells and not file.assignment]
     notebooks = list({file.digest: file for file in ours or unstamped}.values())
-    stamp = people.with_key(notebooks[0].released_to) if notebooks else None
-    student = named[0] if len(named) == 1 else stamp if not named or stamp in named else None
-    edition = master.edition(notebooks[0].language if notebooks else None)
+    notebook = notebooks[0] if notebooks else Submission("")
+    version = version_of(notebook, versions, versions[-1])
+    kept = facts["masters"][str(version.master)]
+    master = Master(name, kept["text"], kept["languages"])
+    edition = master.edition(notebook.language)
     _ = edition.gettext
-    if len(notebooks) != 1 or notebooks[0].fault:
+
+    senders = gradescope.sender(users, None, people).students
+    owner = people.with_key(notebook.worked_as)
+    student = owner if owner in senders or not senders else senders[0]
+    if len(notebooks) != 1 or notebook.fault:
         words = _("Hand in exactly one readable notebook: your {file}.")
         results = _refusal(words.format(file=file_name(master, edition.language)))
-    elif student is None:
-        results = _refusal(_("You are not on this assignment's class list. Tell your lecturer."))
+    elif not student and not (version.pool and notebook.worked_as):
+        results = _refusal(
+            _("Type your id between the quotes in the first cell, and run the notebook again.")
+        )
     else:
-        limits = Limits(confined=not confine.obstacle(), private=(top,))
-        numbers = students[student]["numbers"]
-        result = result_of(master, numbers, notebooks[0], limits, threading.Event())
-        if stamp not in (None, student):
-            result["told"].append(
-                _("This notebook has another student's numbers. Yours were used.")
+        seen = numbers_seen(notebook, version, student or "", name, people)
+        own = (
+            numbers_of(version, student, name) if student and owner not in (None, student) else None
+        )
+        with (
+            closing(_kernels(top)) as kernels,
+            closing(Marker(kernels, Limits(), threading.Event())) as marker,
+        ):
+            on_seen = marker.result(master, seen, notebook)
+            on_own = marker.result(master, own, notebook) if own else None
+        results = _results(edition, on_own or on_seen, facts["visibility"])
+        remarks = [note for note in on_seen.notes if note.startswith(PUBLIC)]
+        if on_own:
+            totals = (f"{sum(result.scores.values()):g}" for result in (on_seen, on_own))
+            remarks.append(_BORROWED.format(owner, *totals))
+            words = _(
+                "This notebook has an id that is not yours, so it may show the wrong numbers. "
+                "Type your own id, check your answers, and hand it in again."
             )
-        results = _results(edition, result, options["visibility"])
+            results["tests"].append(_remark(words, "visible"))
+        elif notebook.worked_as and not owner:
+            remarks.append(
+                f"The notebook has the id {notebook.worked_as!r}, which is not on the roster."
+            )
+        results["tests"] += [_remark(remark, "hidden") for remark in remarks]
     write_json(top / "results" / "results.json", results)
+
+
+def _kernels(top: Path) -> Kernels:
+    """Confined if that works here. Otherwise they run as nobody, with all but Python locked."""
+    if not confine.obstacle():
+        return ConfinedKernels([top])
+    if os.geteuid():
+        raise PermissionError("Without bubblewrap, the autograder must run as root.")
+    (top / "results").mkdir(exist_ok=True)
+    private = [path for path in top.iterdir() if path.name not in ("env", "python")]
+    for path in [*private, *confine.answers()]:
+        if path.exists():
+            path.chmod(path.stat().st_mode & 0o700)
+    return Kernels(user=_NOBODY)
+
+
+def _remark(text: str, visibility: str) -> dict[str, Any]:
+    """A test worth nothing. Only the lecturer sees one that is hidden."""
+    shown = {"output": text, "output_format": "text", "visibility": visibility}
+    return {"name": "!", "score": 0, "max_score": 0, "status": "failed"} | shown
 
 
 def _refusal(message: str) -> dict[str, Any]:
@@ -111,12 +174,12 @@ def _refusal(message: str) -> dict[str, Any]:
     return {"score": 0, "output": message, "output_format": "text", "visibility": "visible"}
 
 
-def _results(master: Master, result: dict[str, Any], visibility: str) -> dict[str, Any]:
+def _results(master: Master, result: Result, visibility: str) -> dict[str, Any]:
     tests, _ = [], master.gettext
     for position, question in enumerate(master.questions, start=1):
         for place, part in enumerate(question.parts):
-            outcome = result["parts"][question.id][place][2]
-            detail = result["details"][question.id][place]
+            outcome = result.parts[question.id][place][2]
+            detail = result.details[question.id][place]
             lines = [
                 _("Your {name} is {value}.").format(
                     name=name, value=_("a function") if "code" in value else value["text"]
@@ -145,7 +208,7 @@ def _results(master: Master, result: dict[str, Any], visibility: str) -> dict[st
             )
     return {
         "tests": tests,
-        "output": "\n".join(result["told"]),
+        "output": "\n".join(result.told),
         "output_format": "text",
         "visibility": visibility,
         "stdout_visibility": "hidden",

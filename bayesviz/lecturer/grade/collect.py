@@ -5,92 +5,100 @@ name field fits the roster, or a folder's or file's whole name is an id.
 """
 
 import re
+import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
 
-from ...course.homework.submission import Submission, parse
+from ...course.homework.submission import MAX_BYTES, Submission, parse
 from .. import platforms
 from ..people import People
 from ..platforms import gradescope
 from ..platforms.common import Sender
-from .files import OUTSIDE, files
+from ..record.entries import NAMED, STAMPED, TYPED, Stray
+from ..record.folder import Course
+from .files import OUTSIDE, Found, files
 
 
-@dataclass
-class Collection:
-    """Each student's likeliest files, notes on them, and the files that are nobody's."""
+@dataclass(frozen=True)
+class Delivery:
+    """A file of a download, and what is known of where it came from."""
 
-    files: dict[str, list[Submission]] = field(default_factory=dict)
-    notes: dict[str, list[str]] = field(default_factory=dict)
-    strays: list[str] = field(default_factory=list)
+    file: Submission
+    kept: str
+    made: float
+    student: str = ""
+    sureness: int = NAMED
+    sender: Sender | None = None
 
-    def note(self, student: str, text: str) -> None:
-        self.notes.setdefault(student, []).append(text)
+    @property
+    def is_notebook(self) -> bool:
+        return _is_notebook(self.file)
 
 
 def collect(
-    source: Path, assignment: str, names: Mapping[str, str] | People, album: Path | None = None
-) -> Collection:
-    """Sort the files in a folder or zip, or one file, among the students."""
-    people = names if isinstance(names, People) else People(names)
-    found = Collection()
+    source: Path, assignment: str, people: People, course: Course, owner: str | None = None
+) -> tuple[list[Delivery], list[Stray]]:
+    """Keep the files of a folder or zip, or one file. Say whose each is, unless `owner` does."""
+    delivered, strays = [], list[Stray]()
     listed: dict[str, Sender] = {}  # by folder, the senders that an export's own metadata gives
-    everything = list(_read(source, people, album, listed, found.strays))
-    shared = _shared_folders(everything, people)
-    senders = [_sender(file.path, people, listed) for file in everything]
+    everything = [
+        _keep(found, assignment, course) for found in _read(source, people, listed, strays)
+    ]
+    shared = _shared_folders([one.file for one in everything], people)
+    senders = [_sender(one.file.path, people, listed) for one in everything]
     accounts = defaultdict(set)
     for known in filter(None, senders):
         accounts[tuple(known.students)].add(known.number)
 
-    ranked: dict[str, list[tuple[tuple[Any, ...], Submission]]] = defaultdict(list)
-    for file, sender in zip(everything, senders, strict=True):
+    for one, sender in zip(everything, senders, strict=True):
+        file = one.file
         named = (sender and sender.students) or _by_whole_name(file.path, people, shared)
         stamp = people.with_key(file.released_to)
-        if (
-            sender
-            and len(accounts[tuple(sender.students)]) > 1
-            and stamp
-            and len(sender.students) == 1
-        ):
-            named = list(
-                dict.fromkeys([*named, stamp])
-            )  # a name that two accounts have is in doubt
-        if len(named) == 1:
-            student = named[0]
+        if stamp and sender and len(sender.students) == 1 and len(accounts[(named[0],)]) > 1:
+            named = list(dict.fromkeys([*named, stamp]))  # two accounts have this name
+        if owner or len(named) == 1:
+            student, sureness = owner or named[0], NAMED
         elif stamp and stamp in (named or [stamp]):
-            student = stamp
+            student, sureness = stamp, TYPED if file.is_typed else STAMPED
         else:
-            whose = f"it could be from {' or '.join(named)}" if named else "no student is named"
-            found.strays.append(f"{file.path}: {whose}" + (file.fault and f", and {file.fault}"))
+            strays.append(Stray(file.path, _why_nobodys(file, named), one.kept))
             continue
-        if file.assignment not in (None, assignment):
-            found.note(student, f"{file.path} is {file.assignment}.")
-            continue
-        file = replace(file, released_to=stamp or file.released_to)
-        if sender:
-            file = replace(file, handed_in=sender.handed_in, late=sender.late)
-        is_notebook = bool(file.cells or file.assignment) or file.path.lower().endswith(".ipynb")
-        rank = is_notebook, bool(named), file.handed_in, not file.fault, bool(file.assignment)
-        ranked[student].append((rank, file))
+        if file.assignment in (None, assignment):
+            delivered.append(replace(one, student=student, sureness=sureness, sender=sender))
+        else:
+            strays.append(Stray(file.path, f"it is {file.assignment}", one.kept, student))
+    return delivered, strays
 
-    for student, candidates in ranked.items():
-        best = max(rank for rank, _ in candidates)
-        distinct = {file.digest: file for rank, file in candidates if rank == best}
-        found.files[student] = list(distinct.values())
-        ignored = [
-            file.path for rank, file in candidates if rank[0] and file.digest not in distinct
-        ]
-        if ignored:
-            found.note(student, f"Not used: {', '.join(ignored)}.")
-    return found
+
+def _why_nobodys(file: Submission, named: list[str]) -> str:
+    whose = f"it could be from {' or '.join(named)}" if named else "no student is named"
+    if file.released_to and not named:
+        whose = f"its id {file.released_to!r} is not on the roster"
+    return f"{whose}, and {file.fault}" if file.fault else whose
+
+
+def _is_notebook(file: Submission) -> bool:
+    return bool(file.cells or file.assignment) or file.path.lower().endswith(".ipynb")
+
+
+def _keep(found: Found, assignment: str, course: Course) -> Delivery:
+    """Store a file whole. Of a student's own zip, only the notebooks are stored."""
+    if found.fault:
+        return Delivery(Submission(found.path, fault=found.fault), "", time.time())
+    file, kept = parse(found.path, found.content, course.album(assignment)), ""
+    if len(found.content) <= MAX_BYTES and (
+        _is_notebook(file) or ".zip/" not in found.path.lower()
+    ):
+        suffix = re.sub(r"[^.a-z0-9]", "", PurePosixPath(found.path.lower()).suffix)[:8]
+        kept = course.keep(found.content, ".ipynb" if file.cells else suffix.rstrip("."))
+    return Delivery(file, kept, min(found.made, time.time()))
 
 
 def _read(
-    source: Path, people: People, album: Path | None, listed: dict[str, Sender], strays: list[str]
-) -> Iterator[Submission]:
+    source: Path, people: People, listed: dict[str, Sender], strays: list[Stray]
+) -> Iterator[Found]:
     # A single student's folder, or a file in it, is still theirs.
     top = (source if source.is_dir() else source.parent).resolve().name
     is_archive = source.suffix.lower() == ".zip"
@@ -99,17 +107,15 @@ def _read(
         path = f"{top}/{file.path}" if is_theirs else file.path
         folder, slash, name = path.rpartition("/")
         if file.fault == OUTSIDE:
-            strays.append(f"{path}: {OUTSIDE}")
+            strays.append(Stray(path, OUTSIDE))
         elif name == gradescope.METADATA:
             try:
                 senders = gradescope.senders(file.content, people)
                 listed |= {folder + slash + sent: sender for sent, sender in senders.items()}
             except ValueError as error:
-                strays.append(f"{path}: {error}")
-        elif file.fault:
-            yield Submission(path, fault=file.fault)
+                strays.append(Stray(path, str(error)))
         else:
-            yield parse(path, file.content, album)
+            yield replace(file, path=path)
 
 
 def _sender(path: str, people: People, listed: Mapping[str, Sender]) -> Sender | None:

@@ -15,16 +15,71 @@ _SETTINGS = ("/etc/alternatives", "/etc/fonts", "/etc/ld.so.cache", "/etc/localt
 _PACKAGE = Path(__file__).parents[2]
 
 
-def confined(command: list[str], scratch: Path, private: Iterable[Path] = ()) -> list[str]:
-    """The command, to be run with no network and no sight of the home or `private` folders."""
+# The masters, and the practice copies with their solutions, wherever bayesviz is installed.
+_ANSWERS = ("lecturer", "notebooks")
+
+
+def confined(
+    command: list[str], scratch: Path, private: Iterable[Path] = (), judge: bool = False
+) -> list[str]:
+    """The command, to be run with no network and no sight of the home or `private` folders.
+
+    Only a `judge` sees the lecturer's part of the package.
+    """
+    (temporary := scratch / "tmp").mkdir(exist_ok=True)
+    own = [
+        "--proc",
+        "/proc",
+        "--bind",
+        str(temporary),
+        "/tmp",
+        "--bind",
+        str(temporary),
+        "/dev/shm",
+    ]
+    return _bubblewrap(own, [*private, *([] if judge else answers())], "--bind", scratch) + command
+
+
+def confined_parent(command: list[str], scratch: Path, private: Iterable[Path]) -> list[str]:
+    """The same for the parent of forked kernels, which they share, and so can write nowhere.
+
+    It has the machine's /proc, without which the system would refuse each kernel one of its own.
+    """
+    # A child may not map root into a namespace of its own.
+    user = ["--unshare-user", "--uid", str(os.getuid() or 1000), "--gid", str(os.getgid() or 1000)]
+    own = [*user, "--bind", "/proc", "/proc", "--dir", "/tmp", "--remount-ro", "/dev"]
+    return _bubblewrap(own, [*private, *answers()], "--ro-bind", scratch) + command
+
+
+def answers() -> list[Path]:
+    """Every place where Python could find our solutions."""
+    packages = [_PACKAGE, *(Path(folder, "bayesviz") for folder in _python_folders())]
+    clone = [_PACKAGE.parent] if (_PACKAGE.parent / "pyproject.toml").exists() else []
+    return [package / name for package in packages for name in _ANSWERS] + clone
+
+
+def _python_folders() -> list[str]:
     python = [sys.prefix, sys.base_prefix, *site.getsitepackages(), site.getusersitepackages()]
-    python += filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
-    named = {Path(str(path)).absolute() for path in (*_SYSTEM, *_SETTINGS, *python, _PACKAGE)}
+    return python + list(filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep)))
+
+
+def _bubblewrap(own: list[str], private: list[Path], bind: str, scratch: Path) -> list[str]:
+    return [
+        shutil.which("bwrap") or "bwrap",
+        *("--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--new-session"),
+        *("--dev", "/dev", *own),
+        *_mounts(private, [bind, str(scratch), str(scratch)]),
+        *("--remount-ro", "/", "--"),
+    ]
+
+
+def _mounts(private: list[Path], scratch: list[str]) -> list[str]:
+    named = {Path(path).absolute() for path in (*_SYSTEM, *_SETTINGS, *_python_folders())}
+    named |= {_PACKAGE, Path(sys.base_prefix).resolve()}
     links = [Path(sys.executable)]  # each step from the command to the real interpreter
     while links[-1].is_symlink():
         links.append(Path(os.path.normpath(links[-1].parent / links[-1].readlink())))
-    named.add(Path(sys.base_prefix).resolve())
-    hidden = {path.resolve() for path in (Path.home(), *private)} - {Path("/")}
+    hidden = {path.resolve() for path in (Path.home(), *private) if path.exists()} - {Path("/")}
     shown = {path for path in named if path.exists() and path != Path("/")}
 
     mounts = [(path, ["--ro-bind", str(path), str(path)]) for path in shown]
@@ -32,24 +87,18 @@ def confined(command: list[str], scratch: Path, private: Iterable[Path] = ()) ->
         if not any(link.is_relative_to(path) for path in shown):
             made = ["--symlink", str(target)] if target else ["--ro-bind", str(link)]
             mounts.append((link, [*made, str(link)]))
-    for secret in hidden:  # it needs covering only where it lies within something that is shown
-        for path in shown:
-            if secret.exists() and secret.is_relative_to(path.resolve()):
-                inside = path / secret.relative_to(path.resolve())
-                cover = ["--tmpfs"] if secret.is_dir() else ["--ro-bind", os.devnull]
-                mounts.append((inside, [*cover, str(inside)]))
+    covers = {  # a secret needs covering only where it lies within something that is shown
+        path / secret.relative_to(path.resolve())
+        for secret in hidden
+        for path in shown
+        if secret.is_relative_to(path.resolve())
+    }
+    for cover in covers:
+        how = ["--tmpfs"] if cover.is_dir() else ["--ro-bind", os.devnull]
+        mounts.append((cover, [*how, str(cover)]))
     mounts.sort(key=lambda mount: len(mount[0].parts))
-
-    (temporary := scratch / "tmp").mkdir(exist_ok=True)
-    return [
-        shutil.which("bwrap") or "bwrap",
-        *("--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--new-session"),
-        *("--proc", "/proc", "--dev", "/dev"),
-        *("--bind", str(temporary), "/tmp", "--bind", str(temporary), "/dev/shm"),
-        *(word for _, words in mounts for word in words),
-        *("--bind", str(scratch), str(scratch), "--remount-ro", "/", "--"),
-        *command,
-    ]
+    sealed = [word for cover in covers if cover.is_dir() for word in ("--remount-ro", str(cover))]
+    return [*(word for _, words in mounts for word in words), *scratch, *sealed]
 
 
 def obstacle() -> str:

@@ -1,89 +1,171 @@
-"""Grade one notebook, and put what was found into the record that the course folder keeps."""
+"""Grade one notebook: run it in a kernel, have a judge test its values, and say what was found."""
 
+import contextlib
 import threading
-from typing import Any
+import time
+from collections.abc import Callable
+from dataclasses import replace
 
-from ...course.homework import remarks, sandbox
+from ...course.homework._run import process, remarks, runner
+from ...course.homework._run.plan import Plan, plan
+from ...course.homework._run.process import GraderError, Message, Process, Stopped
+from ...course.homework._run.runner import Limits, Run
 from ...course.homework.checking import NOT_ATTEMPTED, RIGHT
-from ...course.homework.plan import Plan, plan
-from ...course.homework.sandbox import Limits
 from ...course.homework.submission import Submission
 from ...course.homework.words import Phrase, in_words
 from ...language import N_
 from ..master import Master
+from ..ours import is_our_solution
+from ..record.entries import Result
+from .kernels import Kernels
 
 CUT_SHORT = "no value, as the cell raised an error"
+PUBLIC = "Word for word our public solution"
+_JUDGE_MEGABYTES = 1024
 # In early releases of Python 3.11, two threads can't parse at once (CPython issue 106905).
-_PARSING = threading.Lock()
+PARSING = threading.Lock()
+_CORRECTED = N_(
+    "In {question}, {part} is right by the end of the notebook, but an answer counts with the "
+    "value that it has when the next question begins."
+)
 
 
-def result_of(
-    master: Master, numbers: str, file: Submission, limits: Limits, cancel: threading.Event
-) -> dict[str, Any]:
-    """`notes` and `errors` are in English. `told` has them in the notebook's own language."""
-    with _PARSING:
-        edition = master.edition(file.language)
-    if file.fault:
-        note = Phrase(N_("The file can't be read: {fault}."), fault=file.fault)
-        result: dict[str, Any] = {"status": "unreadable", "notes": [note]}
-    else:
-        result = _run(edition, numbers, file, limits, cancel)
-    told = [in_words(one, edition.gettext) for one in result["notes"] + result.get("errors", [])]
-    return result | {"language": edition.language, "told": told}
+class Judge:
+    """The grader's end of a judge's process. It passes on what the judge asks of a kernel."""
+
+    def __init__(self, start: Callable[[], Process], cancel: threading.Event) -> None:
+        self._start, self._cancel = start, cancel
+        self._process: Process | None = start()  # its imports overlap the first kernel's
+        self._is_prepared = False
+        self._load: list[object] = []
+
+    def assign(self, master: Master, numbers: str) -> None:
+        cells = [cell for cell in master.cells if cell.role in ("given", "numbers", "answer")]
+        solution = [numbers if cell.role == "numbers" else cell.source for cell in cells]
+        names = [part.names for part in master.parts]
+        self._load = ["load", master.test_sources(numbers), names, solution, master.language]
+
+    def begin(self) -> None:
+        self._process = self._process or self._start()
+        try:
+            if not self._is_prepared:
+                self._process.prepare(_JUDGE_MEGABYTES, self._cancel)
+                self._is_prepared = True
+            reply = self._process.ask(self._load, time.monotonic() + process.START_SECONDS)
+        except Stopped as stop:
+            reply = {"error": str(stop)}
+        except GraderError:
+            self.close()
+            raise
+        if "error" in reply:
+            self.close()
+            raise GraderError(f"The assignment's own code failed ({reply['error']}).")
+
+    def test(self, kernel: Process, part: int, deadline: float) -> Message:
+        return self._relay(["test", part], kernel, deadline)
+
+    def review(self, kernel: Process, part: int, deadline: float) -> Message:
+        return self._relay(["review", part], kernel, deadline)
+
+    def _relay(self, request: list[object], kernel: Process, deadline: float) -> Message:
+        assert self._process
+        try:
+            while "ask" in (reply := self._process.ask(request, deadline)):
+                request = [kernel.ask(reply["ask"], deadline)]
+            if "error" in reply:  # the kernel's reply made no sense
+                raise Stopped(process.CRASHED)
+        except (Stopped, GraderError):
+            self.close()  # it may be in mid-test
+            raise
+        return reply
+
+    def close(self) -> None:
+        if self._process:
+            self._process.close()
+        self._process, self._is_prepared = None, False
 
 
-def _run(
-    master: Master, numbers: str, file: Submission, limits: Limits, cancel: threading.Event
-) -> dict[str, Any]:
-    with _PARSING:
-        work = plan(master, numbers, file)
-    speak = f"import bayesviz.language\nbayesviz.language.use_language({master.language!r})"
-    run = sandbox.run(work.steps, [speak, *master.test_sources(numbers)], limits, cancel)
-    outcomes = run.outcomes | {work.steps[index].part: why for index, why in run.stopped.items()}
+class Marker:
+    """Grades one notebook at a time, with a judge of its own."""
+
+    def __init__(self, kernels: Kernels, limits: Limits, cancel: threading.Event) -> None:
+        self._kernels, self._limits, self._cancel = kernels, limits, cancel
+        self._judge = Judge(kernels.judge, cancel)
+
+    def result(self, master: Master, numbers: str, file: Submission) -> Result:
+        with PARSING:
+            edition = master.edition(file.language)
+            work = plan(edition, numbers, file)
+            copied = [name for name, answer in work.answers.items() if is_our_solution(answer)]
+        self._judge.assign(edition, numbers)
+        start, language = self._kernels.kernel, edition.language
+        run = runner.run(work.steps, start, self._judge, self._limits, language, self._cancel)
+        result = _result(edition, work, run, file, self._limits)
+        told = [
+            in_words(one, edition.gettext) for one in dict.fromkeys(result.notes + result.errors)
+        ]
+        private = [f"{PUBLIC}: {', '.join(copied)}."] if copied else []
+        return replace(result, language=language, told=told, notes=result.notes + private)
+
+    def close(self) -> None:
+        with contextlib.suppress(OSError):
+            self._judge.close()
+
+
+def unreadable(master: Master, fault: str, language: str) -> Result:
+    edition = master.edition(language)
+    note = Phrase(N_("The file can't be read: {fault}."), fault=fault)
+    told = in_words(note, edition.gettext)
+    return Result("unreadable", language=edition.language, notes=[note], told=[told])
+
+
+def _result(master: Master, work: Plan, run: Run, file: Submission, limits: Limits) -> Result:
+    outcomes = {part: str(run.outcome(part)) for part in run.verdicts}
+    outcomes |= {work.steps[index].part: why for index, why in run.stopped.items()}
     parts, scores, details = {}, {}, {}
     for question in master.questions:
         if not question.parts:
             continue
-        found = [(p.label, p.points, outcomes.get(p.index, "not reached")) for p in question.parts]
+        found = [[p.label, p.points, outcomes.get(p.index, "not reached")] for p in question.parts]
         if any(work.steps[index].question == question.id for index in run.errors):
-            found = [(a, b, CUT_SHORT if how == NOT_ATTEMPTED else how) for a, b, how in found]
+            found = [[a, b, CUT_SHORT if how == NOT_ATTEMPTED else how] for a, b, how in found]
         parts[question.id] = found
-        details[question.id] = [_detail(run.details.get(part.index, {})) for part in question.parts]
+        details[question.id] = [_detail(run.verdicts.get(p.index, {})) for p in question.parts]
         if any(part.index in outcomes for part in question.parts):
-            scores[question.id] = sum(points for _, points, result in found if result == RIGHT)
+            scores[question.id] = sum(
+                p.points for p in question.parts if outcomes.get(p.index) == RIGHT
+            )
     lost = [name for name, found in parts.items() if any(how != RIGHT for *_, how in found)]
-    is_blank = work.blank and set(run.outcomes.values()) <= {NOT_ATTEMPTED}
+    is_blank = work.blank and set(outcomes.values()) <= {NOT_ATTEMPTED}
     # Where marks were lost, a note explains each undefined name.
     errors = {i: e for i, e in run.errors.items() if not (lost and remarks.UNDEFINED.match(e))}
-    return {
-        "status": next(iter(run.stopped.values()), "blank" if is_blank else "graded"),
-        "scores": scores,
-        "parts": parts,
-        "details": details,
-        "answers": work.answers,
-        "pictures": {name: pictures for name, pictures in work.pictures.items() if pictures},
-        "errors": [remarks.error_remark(work.steps[i], error) for i, error in errors.items()][:20],
-        "notes": _stops(work, run, limits) + work.notes + _doubts(work, run, file, lost),
+    told = [remarks.error_remark(work.steps[index], error) for index, error in errors.items()][:20]
+    doubts = told[:3] + _doubts(master, work, run, file, lost) if lost else []
+    return Result(
+        status=next(iter(run.stopped.values()), "blank" if is_blank else "graded"),
+        scores=scores,
+        parts=parts,
+        details=details,
+        answers=work.answers,
+        pictures={name: pictures for name, pictures in work.pictures.items() if pictures},
+        errors=told,
+        notes=_stops(work, run, limits) + work.notes + doubts,
+    )
+
+
+def _detail(verdict: Message) -> Message:
+    values = {
+        name: {key: text[:3000] for key, text in value.items()}
+        for name, value in verdict.get("values", {}).items()
     }
+    return {"mistake": verdict.get("mistake", "")[:1000], "values": values}
 
 
-def _detail(reply: dict[str, Any]) -> dict[str, Any]:
-    """A reply comes from where the student's code ran, so only its expected shape is kept."""
-    try:
-        values = {
-            str(name): {key: str(text)[:3000] for key, text in value.items()}
-            for name, value in reply.get("values", {}).items()
-        }
-    except AttributeError:
-        values = {}
-    return {"mistake": str(reply.get("mistake", ""))[:1000], "values": values}
-
-
-def _stops(work: Plan, run: sandbox.Run, limits: Limits) -> list[str]:
+def _stops(work: Plan, run: Run, limits: Limits) -> list[str]:
     sentences = {
-        sandbox.TIMED_OUT: N_("The run timed out in {where} (the limit is {seconds:g} s a cell)."),
-        sandbox.OUT_OF_MEMORY: N_("The run ran out of memory in {where} (the limit is {size} MB)."),
-        sandbox.CRASHED: N_("The run crashed in {where}."),
+        process.TIMED_OUT: N_("The run timed out in {where} (the limit is {seconds:g} s a cell)."),
+        process.OUT_OF_MEMORY: N_("The run ran out of memory in {where} (the limit is {size} MB)."),
+        process.CRASHED: N_("The run crashed in {where}."),
     }
     bounds = {"seconds": limits.seconds, "size": limits.megabytes}
     return [
@@ -92,10 +174,14 @@ def _stops(work: Plan, run: sandbox.Run, limits: Limits) -> list[str]:
     ]
 
 
-def _doubts(work: Plan, run: sandbox.Run, file: Submission, lost: list[str]) -> list[str]:
+def _doubts(master: Master, work: Plan, run: Run, file: Submission, lost: list[str]) -> list[str]:
     """Why a student who lost marks may have seen something else."""
-    if not lost:
-        return []
     notes = remarks.undefined_names(work.steps, run.errors)
     notes += [remarks.slider_remark(q) for q in remarks.slider_readers(work.steps) if q in lost]
-    return notes or [remarks.OUT_OF_ORDER] * (not file.ran_in_order)
+    notes += [
+        Phrase(_CORRECTED, question=question.id, part=Phrase(part.label))
+        for question in master.questions
+        for part in question.parts
+        if run.at_the_end.get(part.index, {}).get("outcome") == RIGHT
+    ]
+    return notes if notes or file.ran_in_order else [remarks.OUT_OF_ORDER]

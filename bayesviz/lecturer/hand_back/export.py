@@ -1,23 +1,27 @@
 """Fill in the sheet that a platform handed out, and name the feedback pages as it wants them."""
 
-import re
+import io
 import zipfile
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from ...course.homework.words import in_words
-from ..grade.grade import Standing
-from ..master import Master
+from .. import command
 from ..people import People
 from ..platforms import PLATFORMS
 from ..platforms.common import Column, Entry, Platform, Sender
-from ..record.folder import Course, locked, write
-from ..record.settings import Settings
-from ..sheet import Sheet, number, plain, read_download
-from .gradebook import Row
+from ..record.counting import OLDER, counting
+from ..record.entries import Arrival, Exported, File, Score
+from ..record.folder import write
+from ..record.grounds import is_current
+from ..record.journal import Record
+from ..record.standing import NEEDS_MARKING, Row
+from ..sheet import Download, number, read_download
+from .attachment import in_form_of
+from .matching import find_column, find_rows
+from .timing import take_times
 
 
 @dataclass
@@ -40,159 +44,205 @@ def export(
     column: str | None = None,
     *,
     scale: bool = False,
+    overwrite: Collection[str] = (),
     encoding: str | None = None,
     settings: Mapping[str, Any] | None = None,
 ) -> Export:
-    """Write `export/<name>.csv` and `export/<name>-feedback.zip` in the course folder."""
-    course = Course(root)
+    """Write `export/<name>.csv` and `export/<name>-feedback.zip` in the course folder.
+
+    A mark that we didn't put in the sheet is replaced only for the students in `overwrite`.
+    """
     sheet = read_download(download, lambda s: any(p.takes_marks(s) for p in PLATFORMS), encoding)
     platform = next(one for one in PLATFORMS if one.takes_marks(sheet))
-    with locked(root):
-        standing = Standing.saved(course, name)
-        master, people = standing.master, People.released(standing.students)
-        if not (root / "grades" / f"{name}.csv").exists():
+    with command.opened(root) as course:
+        record = command.released(course, name)
+        if not record.all(Score) and not record.all(File):
             raise ValueError(
                 f"{name} has not been graded yet. Run `bayesviz homework grade` first."
             )
-        target = _find_column(sheet, platform, master, column)
+        target, people = find_column(sheet, platform, record.master(), column), record.people()
+        if scale and not number(target.out_of):
+            raise ValueError(
+                "The sheet doesn't say what the column is out of, so it can't be scaled."
+            )
+        is_everyone = "all" in overwrite and not people.with_key("all")
+        forced = people.names if is_everyone else [command.enrolled(record, s) for s in overwrite]
         paths = root / "export" / f"{name}.csv", root / "export" / f"{name}-feedback.zip"
         done = Export(platform, sheet.header[target.place], *paths)
 
         lines = [line for line in sheet.rows if platform.is_student(sheet, line)]
         entries = [platform.entry(sheet, line) for line in lines]
-        sent = {s: _sent(platform, result, people) for s, result in standing.results.items()}
-        places = _match(entries, people, sent)
+        uploads = {
+            student: _last_upload(record, student, platform, people) for student in people.names
+        }
+        senders = {s: _sent(platform, files[0], people)[0] for s, files in uploads.items() if files}
+        places = find_rows(entries, people, senders)
         if not places:
             raise ValueError(
                 f"Nobody in {download} is on the roster of {name}. Is it this course's?"
             )
+        command.take_edits(record, settings)
         for student, place in places.items():
-            _keep_time(standing, student, entries[place])
-        Settings.of(course, name, settings)
-        rows = standing.publish()
+            if note := take_times(record, student, entries[place], uploads[student]):
+                done.notes.append(f"For {student} {people.names[student]}".strip() + f", {note}.")
 
-        factor = _factor(target, master, scale, done.notes)
-        pages: dict[str, Path] = {}
-        for row in rows:
-            who = f"{row.student} {row.name}".strip()
-            if row.student not in places:
-                done.notes.append(f"Not found in the sheet: {who} ({row.status}).")
-                continue
-            line, entry = lines[places[row.student]], entries[places[row.student]]
-            if reason := _fill(line, target, row, factor):
-                done.notes.append(f"No mark for {who}: {reason}.")
+        filling = _Filling(record, sheet, target, done, scale, set(forced))
+        for row in command.publish(record):
+            if row.student in places:
+                filling.fill(row, lines[places[row.student]], entries[places[row.student]])
+                filling.add_page(row, entries[places[row.student]], uploads[row.student], people)
             else:
-                done.marked += 1
-                platform.comment(sheet, line, _summary(row, master, sheet.encoding))
-            done.notes += [f"{who}: {row.lateness}"] if row.lateness else []
-            if page := platform.page_name(entry, sent[row.student], f"{name}-feedback.html"):
-                pages |= {page: course.feedback(name, row.student)} if "file" in row.result else {}
-            elif "file" in row.result:
-                done.notes.append(f"No page for {who}: the work didn't come from {platform.NAME}.")
+                done.notes.append(f"Not found in the sheet: {row.who} ({row.status}).")
         for place in sorted(set(range(len(entries))) - set(places.values())):
             who = " ".join([entries[place].name, *entries[place].keys[:1]]).strip()
             done.notes.append(f"Not matched to the roster: {who or entries[place].number}.")
-
-        write(done.sheet, sheet.content())
-        with zipfile.ZipFile(done.pages, "w", zipfile.ZIP_DEFLATED) as archive:
-            for page, path in pages.items():
-                archive.write(path, page)
-        done.page_count = len(pages)
+        filling.finish()
     return done
 
 
-def _find_column(sheet: Sheet, platform: Platform, master: Master, wanted: str | None) -> Column:
-    columns = platform.columns(sheet)
-    if wanted:
-        places = sheet.places(wanted)
-        found = [one for one in columns if one.place in places or plain(one.title) == plain(wanted)]
-        found = found or [Column(place, wanted) for place in places]
-    else:
-        names = [master.name]
-        for language in {"en", *master.languages}:  # such as "Homework 1"
-            text = "\n".join(c.source for c in master.edition(language).cells if c.role == "text")
-            names += re.findall(r"^# ([^:：\n]+)", text, re.M)[:1]
-        found = [one for one in columns if plain(one.title) in ["", *map(plain, names)]]
-        found = found or [one for one in columns if any(_mentions(one.title, n) for n in names)]
-    if len(found) != 1:
-        titles = ", ".join(repr(sheet.header[one.place]) for one in found or columns)
-        raise ValueError(
-            f"The sheet has {len(found) or 'no'} columns for {wanted or master.name}. "
-            + (f"Choose one with --column: {titles}." if titles else "Download it with one.")
+class _Filling:
+    """A sheet, and the zip of pages, as they are filled in."""
+
+    def __init__(
+        self,
+        record: Record,
+        sheet: Download,
+        target: Column,
+        done: Export,
+        scale: bool,
+        forced: set[str],
+    ) -> None:
+        self._record, self._sheet, self._target, self._done = record, sheet, target, done
+        self._platform, self._scale, self._forced = done.platform, scale, forced
+        self._exported: list[Exported] = []
+        self._pages: dict[str, tuple[Row, str]] = {}  # by path, with the name of the student's file
+        self._maxima: set[float] = set()
+
+    def fill(self, row: Row, line: list[str], entry: Entry) -> None:
+        cell, notes = line[self._target.place].strip(), self._done.notes
+        is_empty, mark = self._platform.is_empty(cell), self._mark(row)
+        self._maxima.add(row.master.points)
+        if reason := self._obstacle(row, cell, entry):
+            notes.append(f"No mark for {row.who}: {reason}.")
+            line[self._target.place] = "" if is_empty else line[self._target.place]
+            return
+        text = f"{mark:.10g}"
+        line[self._target.place] = text.replace(".", ",") if self._target.decimal_comma else text
+        if not is_empty and not _agree(number(cell), mark):
+            notes.append(f"The sheet's mark for {row.who} changes: {cell} -> {text}.")
+        notes += [f"{row.who}: {row.lateness}"] if row.lateness else []
+        if row.file and row.file.kept and not is_current(self._record, row.file):
+            notes.append(f"The mark of {row.who} is from before a correction. Grade again.")
+        summary = _summary(row, self._sheet.encoding)
+        earlier = [one.comment for one in self._record.all(Exported, row.student) if one.comment]
+        self._platform.comment(self._sheet, line, summary, earlier)
+        self._exported.append(Exported(row.student, self._done.column, number(cell), mark, summary))
+        self._done.marked += 1
+
+    def _mark(self, row: Row) -> float:
+        out_of, score = number(self._target.out_of), row.score or 0
+        return round(score * out_of / row.master.points, 2) if self._scale and out_of else score
+
+    def _obstacle(self, row: Row, cell: str, entry: Entry) -> str:
+        """Why a student's cell gets no mark, if it doesn't. What is there is never erased."""
+        is_empty, mark, most = (
+            self._platform.is_empty(cell),
+            self._mark(row),
+            number(self._target.out_of),
         )
-    return found[0]
-
-
-def _mentions(title: str, name: str) -> bool:
-    """ "HW 1: normals" mentions hw1, and "HW10" and "HW 1.5" don't."""
-    pieces = re.findall(r"\d+|[^\W\d_]+", name)
-    return bool(re.search(rf"(?<![^\W_]){'[ _#-]*'.join(pieces)}(?![^\W_]|\.\d)", title, re.I))
-
-
-def _sent(platform: Platform, result: dict[str, Any], people: People) -> Sender | None:
-    pieces = result.get("file", "").split("/")
-    return next(filter(None, (platform.sender(piece, people) for piece in pieces)), None)
-
-
-def _match(
-    entries: list[Entry], people: People, sent: Mapping[str, Sender | None]
-) -> dict[str, int]:
-    """Each student's place among the entries. Of two that claim a student, the surer one wins."""
-    by_number = defaultdict(set)
-    for student, sender in sent.items():
-        if sender and sender.number:
-            by_number[sender.number].add(student)
-    claims = defaultdict(list)
-    for place, entry in enumerate(entries):
-        by_name, by_file = set(people.called(entry.name)), by_number[entry.number]
-        by_key = set(filter(None, map(people.with_key, entry.keys)))
-        by_id = set(filter(None, [people.with_key(entry.user_id)]))
-        # A platform's own id is anyone's by chance, so a name or a file can speak against it.
-        unnamed = {student for student in by_id if not people.names[student]}
-        both = by_name & by_key, by_name & by_id, by_name & by_file
-        for doubt, found in enumerate([*both, by_key, by_name, by_file | unnamed]):
-            if len(found) == 1:
-                claims[min(found)].append((doubt, place))
-                break
-    best = {student: sorted(found) for student, found in claims.items()}
-    return {s: one[1] for s, (one, *rivals) in best.items() if not rivals or one[0] < rivals[0][0]}
-
-
-def _keep_time(standing: Standing, student: str, entry: Entry) -> None:
-    """Moodle shows when work came in only here, in the worksheet."""
-    result = standing.results[student]
-    if "file" in result and (entry.handed_in or entry.days_late):
-        standing.keep(student, result | {"handed_in": entry.handed_in, "late": entry.days_late})
-
-
-def _factor(target: Column, master: Master, scale: bool, notes: list[str]) -> float:
-    out_of = number(target.out_of)
-    if scale and not out_of:
-        raise ValueError("The sheet doesn't say what the column is out of, so it can't be scaled.")
-    if out_of and out_of != master.points and not scale:
-        notes.append(
-            f"The column is out of {out_of:g}, and these marks are out of {master.points:g}. "
-            "Change the assignment's maximum on the platform, or add --scale."
+        if cell.upper() == "EX":
+            return "excused on the platform"
+        if row.score is None or not row.is_final:
+            waits = row.score is not None and row.status in ("graded", "blank")
+            status = NEEDS_MARKING if waits else row.status
+            return status if is_empty else f"{status}; the sheet's {cell} stays"
+        if entry.refusal:
+            return entry.refusal
+        if most and mark > most and not self._platform.TAKES_EXTRA_CREDIT:
+            return f"{self._platform.NAME} would drop {mark:g}, which is above its maximum"
+        if is_empty or row.student in self._forced or self._is_ours(row, number(cell), mark):
+            return ""
+        return (
+            f"the sheet's {cell} stays, since it was set on the platform. "
+            f"To replace it with {mark:g}, add --overwrite {row.student}"
         )
-    return out_of / master.points if scale and out_of else 1
+
+    def _is_ours(self, row: Row, found: float | None, mark: float) -> bool:
+        """Whether we wrote it. The platform has any mark since the last of ours that it showed."""
+        possible: list[float | None] = []
+        for one in self._record.all(Exported, row.student):
+            if one.column in ("", self._done.column):
+                shown = [earlier for earlier in possible if _agree(earlier, one.found)]
+                possible = [*(shown or possible), one.written]
+        return any(_agree(found, ours) for ours in [*possible, mark])
+
+    def add_page(self, row: Row, entry: Entry, uploads: list[File], people: People) -> None:
+        if not row.file:
+            return
+        sender, name = _sent(self._platform, uploads[0], people) if uploads else (None, "")
+        if page := self._platform.page_name(entry, sender, f"{self._record.name}-feedback"):
+            self._pages.setdefault(page, (row, name))
+        else:
+            why = f"{self._platform.NAME} takes one only for work that came from it"
+            self._done.notes.append(f"No page for {row.who}: {why}.")
+
+    def finish(self) -> None:
+        done, out_of = self._done, number(self._target.out_of)
+        with zipfile.ZipFile(zipped := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            for path, (row, name) in self._pages.items():
+                page = self._record.course.feedback(self._record.name, row.student).read_text(
+                    "utf-8"
+                )
+                if form := in_form_of(name if self._platform.RENAMES_PAGES else "a.html", page):
+                    archive.writestr(path + form[0], form[1])
+                    done.page_count += 1
+                else:
+                    done.notes.append(f"No page for {row.who}: it would arrive as {name}.")
+        write(done.sheet, self._sheet.content())
+        write(done.pages, zipped.getvalue())
+        self._record.add(*self._exported)
+        if out_of and not self._scale and (others := self._maxima - {out_of}):
+            done.notes.append(
+                f"The column is out of {out_of:g}, and these marks are out of {max(others):g}. "
+                "Change the assignment's maximum on the platform, or add --scale."
+            )
+        done.notes += self._platform.warnings(self._sheet)
 
 
-def _fill(line: list[str], target: Column, row: Row, factor: float) -> str:
-    """Put a final score in its cell, or say why not. A mark that is there is never erased."""
-    old = line[target.place].strip()
-    if old.upper() == "EX":
-        return "excused on the platform"
-    if row.score is None or not row.is_final:
-        if number(old) is not None:
-            return f"{row.status}; the sheet's {old} stays"
-        line[target.place] = ""  # Blackboard writes "Needs Grading"
-        return row.status if row.status != "graded" else "needs marking"
-    score = f"{row.score if factor == 1 else round(row.score * factor, 2):g}"
-    line[target.place] = score.replace(".", ",") if "," in target.out_of else score
-    return ""
+def _agree(one: float | None, other: float | None) -> bool:
+    """Platforms keep two decimals."""
+    return one is not None and other is not None and abs(one - other) < 0.00501
 
 
-def _summary(row: Row, master: Master, encoding: str) -> str:
-    scores = [f"{q.id} {row.scores[q.id]:g}/{q.points:g}" for q in master.questions]
-    edition = master.edition(row.language if encoding.lower().startswith("utf") else "en")
+def _sent(platform: Platform, file: File, people: People) -> tuple[Sender | None, str]:
+    """What the platform's name for a file says, and that name."""
+    senders = ((platform.sender(piece, people), piece) for piece in file.path.split("/"))
+    return next((found for found in senders if found[0]), (None, ""))
+
+
+def _last_upload(record: Record, student: str, platform: Platform, people: People) -> list[File]:
+    """The files that the platform has now, as far as we know, or else the one that counts."""
+    state, files = counting(record, student), record.files(student)
+    sent = [file for file in files.values() if _sent(platform, file, people)[0]]
+    if current := [file for file in sent if state.passed_over.get(file.number) != OLDER]:
+        newest = max(current, key=lambda file: (file.handed_in, file.attempt, file.number))
+        arrival = next(one for one in record.all(Arrival, student) if newest.number in one.files)
+        earlier = {
+            n
+            for one in record.all(Arrival, student)
+            if max(one.files) < newest.number
+            for n in one.files
+        }
+        return [
+            newest,
+            *(f for f in current if f != newest and f.number in set(arrival.files) - earlier),
+        ]
+    return [state.file] if state.file else []
+
+
+def _summary(row: Row, encoding: str) -> str:
+    scores = [f"{q.id} {row.scores[q.id] or 0:g}/{q.points:g}" for q in row.master.questions]
+    edition = row.master.edition(
+        row.result.language if encoding.lower().startswith("utf") else "en"
+    )
     return f"{', '.join(scores)}. {in_words(row.lateness, edition.gettext)}".strip()

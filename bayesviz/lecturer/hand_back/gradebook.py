@@ -1,126 +1,111 @@
-"""Join the automatic results and the lecturer's marks into the table of grades."""
+"""The tables of grades. They are written afresh each time, so a score typed there is taken out."""
 
-from dataclasses import dataclass
+import hashlib
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
 from typing import Any
 
-from ...course.homework.words import Phrase
-from ...language import N_
-from ..master import Master
-from ..record.folder import Course
-from ..record.marks import LATE, Mark, read_marks, update_sheet, version
-from ..record.settings import Settings
+from ...data.cells import read_cells
+from .. import console
+from ..record.entries import Mark, Score, Tables
+from ..record.folder import write
+from ..record.journal import Record
+from ..record.marks import as_points, counted_number, update_sheet
+from ..record.standing import TOTAL, Row, standing
+from ..sheet import number
 from ..spreadsheet import write_csv, write_xlsx
 
-
-@dataclass
-class Row:
-    """One student. A score of None means that nobody has judged the work, and is never a 0."""
-
-    student: str
-    name: str
-    status: str
-    scores: dict[str, float | None]
-    marks: dict[str, Mark]
-    notes: list[str]
-    result: dict[str, Any]
-    penalty: float = 0
-    lateness: str = ""
-
-    @property
-    def score(self) -> float | None:
-        known = [score for score in self.scores.values() if score is not None]
-        return round(max(0, sum(known) - self.penalty), 4) if known else None
-
-    @property
-    def is_final(self) -> bool:
-        return None not in self.scores.values()
-
-    @property
-    def language(self) -> str | None:
-        """That of the notebook that was handed in. Results that name none are from English ones."""
-        return self.result.get("language", "en" if "file" in self.result else None)
-
-    def is_overridden(self, question: str) -> bool:
-        return self.marks.get(question, Mark()).points is not None
+_WRITERS = {".csv": write_csv, ".xlsx": write_xlsx}
 
 
-def write_gradebook(
-    course: Course,
-    master: Master,
-    students: dict[str, Any],
-    results: dict[str, dict[str, Any]],
-    notes: dict[str, list[str]],
-) -> list[Row]:
-    """Write the grades as CSV and as a workbook, and bring the marking sheet up to date."""
-    marks: dict[str, dict[str, Mark]] = {student: {} for student in students}
-    for (student, question), mark in read_marks(course, master, students).items():
-        marks[student][question] = mark
-    settings = Settings.of(course, master.name)
-    rows = []
-    for student, entry in students.items():
-        row = _row(master, student, entry["name"], results[student], marks[student], notes[student])
-        _charge_lateness(row, master, settings)
-        rows.append(row)
-
-    questions = [question.id for question in master.questions]
-    penalties = bool(settings.penalty or any(row.penalty for row in rows))
-    last = [*["penalty"] * penalties, "name", "notes"]
-    table: list[list[Any]] = [["student", "status", "score", "max_score", *questions, *last]]
+def write_gradebook(record: Record, rows: list[Row]) -> None:
+    asked = [record.master().questions, *(row.master.questions for row in rows)]
+    questions = list(dict.fromkeys(question.id for some in asked for question in some))
+    has_penalties = bool(record.settings().penalty or any(row.penalty for row in rows))
+    columns = ["student", "status", "score", "max_score", *questions]
+    columns += ["penalty", "name", "notes"] if has_penalties else ["name", "notes"]
+    table: list[list[Any]] = [columns]
     for row in rows:
-        start = [row.student, row.status, row.score, master.points, *row.scores.values()]
-        table.append([*start, *[row.penalty] * penalties, row.name, " ".join(row.notes)])
-    write_csv(course.root / "grades" / f"{master.name}.csv", table)
-    write_xlsx(course.root / "grades" / f"{master.name}.xlsx", table)
-    update_sheet(course, master, students, results)
-    return rows
+        cells = {"student": row.student, "status": row.status, "score": row.score}
+        cells |= {"max_score": row.master.points, "penalty": row.penalty, **row.scores}
+        cells |= {"name": row.name, "notes": " ".join(row.notes)}
+        table.append([cells.get(column) for column in columns])
+    digests = dict(last.digests) if (last := record.last(Tables)) else {}
+    try:
+        for ending, write_table in _WRITERS.items():
+            write_table(path := record.course.grades(record.name, ending), table)
+            digests[ending] = _digest(path)
+    finally:
+        record.add(Tables(digests))
+    changes = [[s.date, s.student, s.old, s.score, s.why] for s in record.all(Score) if s.why]
+    header = ["date", "student", "old", "new", "why"]
+    write_csv(record.course.grades(record.name, "-changes.csv"), [header, *changes])
 
 
-def _row(
-    master: Master,
-    student: str,
-    name: str,
-    result: dict[str, Any],
-    marks: dict[str, Mark],
-    notes: list[str],
-) -> Row:
-    row = Row(student, name, result["status"], {}, marks, result.get("notes", []) + notes, result)
-    for question in master.questions:
-        mark = marks.get(question.id, Mark())
-        answer = result.get("answers", {}).get(question.id)
-        score = result.get("scores", {}).get(question.id)
-        if mark.points is not None:
-            score = mark.points
-            if answer is not None and mark.version not in ("", version(answer)):
-                row.notes.append(f"The answer to {question.id} has changed since it was marked.")
-        elif not question.parts and answer == "":
-            score = 0
-        elif not question.parts and row.status == "graded":
-            row.status = "needs marking"
-        elif not question.parts and answer and row.status != "needs marking":
-            row.notes.append(f"{question.id} needs marking.")
-        row.scores[question.id] = score
-    overridden = any(map(row.is_overridden, row.scores))
-    # Work that broke before any test ran has no total, even if its written answer is empty.
-    if master.parts and not result.get("scores") and not overridden:
-        row.scores = dict.fromkeys(row.scores)
-    if (
-        overridden
-        and row.is_final
-        and row.status in ("blank", "missing", "unreadable", "ambiguous")
-    ):
-        row.status = "graded"
-    return row
+def take_typed_scores(record: Record) -> None:
+    """A score typed into a table becomes the lecturer's mark, and the table is kept as typed."""
+    written = record.last(Tables)
+    for ending, digest in written.digests.items() if written else ():
+        path = record.course.grades(record.name, ending)
+        if not path.exists() or _digest(path) == digest:
+            continue
+        copy = path.parent / "edited" / f"{record.name}-{datetime.now():%Y%m%d-%H%M%S-%f}{ending}"
+        write(copy, path.read_bytes())
+        console.warn(f"{path} was edited. Your copy is {copy}.")
+        try:
+            marks = tuple(_typed(record, read_cells(path, "student").to_dict("records")))
+        except ValueError as error:
+            console.warn(f"No score could be read from it: {error}")
+            continue
+        record.add(*marks)
+        update_sheet(record, standing(record), marks)
 
 
-def _charge_lateness(row: Row, master: Master, settings: Settings) -> None:
-    days = settings.days_late(row.result)
-    row.penalty = round(min(1, days * settings.penalty / 100) * master.points, 2)
-    if LATE not in row.scores and row.is_overridden(LATE):
-        row.penalty = row.marks[LATE].points or 0
-    if days or row.penalty:
-        is_timed = days == 1 and settings.due and row.result.get("handed_in")
-        one_day = N_("Late by 1 day.") if is_timed else N_("Late.")
-        late = Phrase(N_("Late by {days} days.") if days > 1 else one_day, days=days)
-        charged = Phrase(N_("{late} Points taken off: {points:g}."), late=late, points=row.penalty)
-        row.lateness = charged if row.penalty else late
-        row.notes.append(row.lateness)
+def _typed(record: Record, lines: list[dict[str, str]]) -> Iterator[Mark]:
+    rows = {row.student: row for row in standing(record)}
+    for line in lines:
+        written = line.get("student", "")  # Excel drops leading zeros
+        fitting = [written] if written in rows else [s for s in rows if s.lstrip("0") == written]
+        if len(fitting) != 1:
+            console.warn(f"Its row for {written!r} is not one student's, and was not read.")
+            continue
+        row, published = rows[fitting[0]], record.all(Score, fitting[0])
+        history = [one.scores | {TOTAL: one.score} for one in published] or [{}]
+        worth = {q.id: q.points for q in row.master.questions} | {TOTAL: row.master.points}
+        moved = 0.0
+        for name, most in worth.items():
+            text, last = line.get(name, ""), history[-1].get(name)
+            if not text or _agree(number(text), last):
+                continue
+            if name == TOTAL and _agree(number(text), (last or 0) + moved):
+                continue  # it was only added up again
+            advice = f"To give it, add the row {name}:{row.student} to the sheet of marks."
+            if _is_old_copy(line, history):
+                console.warn(f"Not taken: {text} for {row.who}, as in an earlier table. {advice}")
+                continue
+            try:
+                points = as_points(text, most)
+            except ValueError as fault:
+                console.warn(f"Not taken for {row.who}: {fault}.")
+                continue
+            moved += points - (last or 0)
+            earlier = row.marks.get(name, Mark(row.student, name, counted_number(row)))
+            console.warn(f"Taken as your mark: {points:g} for {name}:{row.student}.")
+            yield Mark(row.student, name, earlier.file, points, earlier.comment)
+
+
+def _is_old_copy(line: dict[str, str], history: list[dict[str, float | None]]) -> bool:
+    """A spreadsheet that was left open saves the scores of the time when it was opened."""
+    return any(
+        all(_agree(number(line.get(name, "")), score) for name, score in scores.items())
+        for scores in history[:-1]
+    )
+
+
+def _agree(one: float | None, other: float | None) -> bool:
+    return one == other if one is None or other is None else abs(one - other) < 1e-4
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()

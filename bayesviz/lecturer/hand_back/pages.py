@@ -17,40 +17,54 @@ from ...course.homework import words
 from ...course.homework.checking import NOT_ATTEMPTED, RIGHT
 from ...course.homework.outline import Question
 from ..master import Master
-from ..record.folder import Course, read_json, write
-from ..record.settings import Settings
+from ..record.entries import OWN, File, Stray
+from ..record.folder import write
+from ..record.journal import Record, numbers_of
+from ..record.standing import TOTAL, Row
 from . import typeset
-from .gradebook import Row
 
 
-def write_pages(course: Course, master: Master, rows: list[Row], strays: list[str]) -> None:
-    templates = _templates(course.album(master.name))
-    students = read_json(course.students(master.name))
-    solutions = Settings.of(course, master.name).solutions
+def write_pages(record: Record, rows: list[Row]) -> None:
+    course, name, newest = record.course, record.name, record.master()
+    templates = _templates(course.album(name))
 
-    def page(template: str, path: Path, master: Master = master, **facts: Any) -> None:
-        facts |= {"master": master, "_": master.gettext}
+    def page(template: str, path: Path, master: Master, **facts: Any) -> None:
+        facts |= {"master": master, "_": master.gettext, "TOTAL": TOTAL}
         facts["term"] = functools.partial(words.term, pgettext=master.pgettext)
         write(path, templates.get_template(f"{template}.html").generate(facts))
 
     for row in rows:
-        numbers = {q.id: _numbers(master, q, students[row.student]) for q in master.questions}
-        path = course.feedback(master.name, row.student)
-        edition = master.edition(row.language)
-        late = words.in_words(row.lateness, edition.gettext)
-        page("feedback", path, edition, row=row, numbers=numbers, late=late, solutions=solutions)
+        edition, graded_on = row.master.edition(row.result.language), _graded_on(record, row)
+        page(
+            *("feedback", course.feedback(name, row.student), edition),
+            row=row,
+            numbers={q.id: _numbers(row.master, q, graded_on) for q in row.master.questions},
+            notices=[
+                words.in_words(one, edition.gettext) for one in [*row.told, row.lateness] if one
+            ],
+            solutions=record.settings().solutions,
+        )
     totals = [row.score for row in rows if row.score is not None]
+    graded = {file.kept for file in record.all(File)} - {""}
+    masters = list(dict.fromkeys([newest, *(row.master for row in rows)]))
+    classes = [(master, [row for row in rows if row.master is master]) for master in masters]
+    asked = [(q, some) for master, some in classes if some for q in master.questions]
     page(
-        "summary",
-        course.root / "grades" / f"{master.name}-summary.html",
+        *("summary", course.grades(name, "-summary.html"), newest),
         rows=rows,
-        strays=strays,
+        strays=[one for one in record.all(Stray) if not one.student and one.kept not in graded],
         statuses=Counter(row.status for row in rows).most_common(),
         median=median(totals) if totals else None,
-        questions=[_statistics(question, rows) for question in master.questions],
+        questions=[_statistics(question, some) for question, some in asked],
     )
-    if any(not question.parts for question in master.questions):
-        page("written", course.root / "marks" / f"{master.name}-answers.html", rows=rows)
+    if written := [(question, some) for question, some in asked if not question.parts]:
+        page("written", course.marks(name).with_name(f"{name}-answers.html"), newest, asked=written)
+
+
+def _graded_on(record: Record, row: Row) -> str:
+    if row.file and row.result.numbers != OWN:
+        return row.file.numbers
+    return numbers_of(record.version(row.file), row.student, record.name) or ""
 
 
 def _templates(album: Path) -> jinja2.Environment:
@@ -69,16 +83,17 @@ def _templates(album: Path) -> jinja2.Environment:
         "points": lambda value: "–" if value is None else f"{value:g}",
         "prose": functools.lru_cache(maxsize=64)(typeset.prose),  # everyone has the same questions
         "formula": functools.lru_cache(maxsize=64)(typeset.formula),
+        "comment": typeset.comment,
         "picture": picture,
     }
     return templates
 
 
-def _numbers(master: Master, question: Question, student: dict[str, Any]) -> str:
+def _numbers(master: Master, question: Question, numbers: str) -> str:
     """Those of the student's numbers that the question names, or that its solution uses."""
     text = question.prompt + (master.solution(question) if question.parts else "")
     named = set(re.findall(r"\w+" if question.parts else r"(?<=`)\w+(?=`)", text))
-    statements = re.split(r"\n(?=\w+ = )", student["numbers"])
+    statements = re.split(r"\n(?=\w+ = )", numbers)
     return "\n".join(one for one in statements if one.partition(" = ")[0] in named)
 
 
@@ -87,7 +102,7 @@ def _statistics(question: Question, rows: list[Row]) -> dict[str, Any]:
     automatic = [row for row in rows if not row.is_overridden(question.id)]
     parts = {part.label: Counter[str]() for part in question.parts}
     for row in automatic:
-        for label, _, outcome in row.result.get("parts", {}).get(question.id, []):
+        for label, _, outcome in row.result.parts.get(question.id, []):
             if label in parts and outcome != "not reached":
                 parts[label][outcome if outcome in (RIGHT, NOT_ATTEMPTED) else "wrong"] += 1
     return {

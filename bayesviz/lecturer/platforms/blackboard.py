@@ -10,6 +10,7 @@ from .summary import renewed
 
 NAME = "Blackboard"
 UPLOAD = "Work Offline ▸ Upload. Blackboard has no bulk upload for the pages"
+RENAMES_PAGES, TAKES_EXTRA_CREDIT = False, True
 _PIECE = re.compile(r"(.+?)_([^\d_]+)_(\d{4}(?:-\d\d?){5})(?=_|\.txt$)")
 _ASSIGNMENT = re.compile(
     r"(?P<title>.*?) ?"

@@ -9,6 +9,7 @@ from .common import Column, Entry, Sender, marks_column
 
 NAME = "Canvas"
 UPLOAD = "Grades ▸ Import, then the assignment's Re-Upload Submissions"
+RENAMES_PAGES, TAKES_EXTRA_CREDIT = True, True
 _PIECE = re.compile(r"([^\s.]+?)_((?i:LATE_))?(\d+)_(\d+)(?=_.*\.\w+$)")
 _ANONYMOUS = re.compile(r"(LATE_)?anon_[A-Za-z0-9]+_(\d+)(?=_)")
 _ASSIGNMENT = re.compile(r"(.*?) ?[(（]\d+[)）]", re.S)

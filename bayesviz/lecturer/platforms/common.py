@@ -62,6 +62,8 @@ def marks_column(
 class Platform(Protocol):
     NAME: str
     UPLOAD: str  # where the lecturer takes the exported files
+    RENAMES_PAGES: bool  # whether a page reaches the student under their own file's name
+    TAKES_EXTRA_CREDIT: bool  # whether it keeps a mark above the column's maximum
 
     def sender(self, piece: str, people: People) -> Sender | None:
         """Read the name of one folder or file of a download."""

@@ -11,6 +11,7 @@ from .moodle_times import read_date, read_times
 
 NAME = "Moodle"
 UPLOAD = "Upload grading worksheet, then Upload multiple feedback files in a zip"
+RENAMES_PAGES, TAKES_EXTRA_CREDIT = False, False
 _PIECE = re.compile(r"(.*?)_(\d+)_assignsubmission_[a-z]+(?=_|$)")
 _EMAIL_ADDRESS = (
     *("Email address", "电子邮件地址", "E-Mail-Adresse"),

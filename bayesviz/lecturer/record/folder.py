@@ -1,69 +1,93 @@
 """The course folder: where everything is kept, and the version of that layout."""
 
 import contextlib
+import hashlib
 import hmac
 import json
 import os
 import secrets
 import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import filelock
 
-FORMAT = 1
+FORMAT = 2
 
 
+@dataclass(frozen=True)
 class Course:
-    """A course folder. Opening one that isn't there is an error unless `create` is set."""
+    """The paths in a course folder."""
 
-    def __init__(self, root: Path, create: bool = False) -> None:
-        self.root = root
-        record = root / "course.json"
-        if not record.exists():
-            if not create:
-                raise ValueError(
-                    f"{root} is not a course folder. "
-                    "Give the --course that you gave to `bayesviz homework release`."
-                )
-            if not (root / "secret").exists():
-                write(root / "secret", secrets.token_hex(32) + "\n", mode=0o600)
-            write_json(record, {"format": FORMAT})
-        found = read_json(record).get("format")
-        if found != FORMAT:
+    root: Path
+
+    def format(self) -> int:
+        if not (self.root / "course.json").exists():
             raise ValueError(
-                f"{root} has course format {found}, and this bayesviz reads format {FORMAT}. "
+                f"{self.root} is not a course folder. "
+                "Give the --course that you gave to `bayesviz homework release`."
+            )
+        found: Any = read_json(self.root / "course.json").get("format")
+        if found not in range(1, FORMAT + 1):
+            raise ValueError(
+                f"{self.root} has course format {found}, and this bayesviz reads format {FORMAT}. "
                 "Upgrade bayesviz."
             )
+        return int(found)
 
-    def seed(self, assignment: str, student: str) -> str:
-        """What a student's numbers are drawn from."""
+    def create(self) -> None:
+        """Make it a course folder, unless it is one."""
+        if not (self.root / "course.json").exists():
+            self.hide_from_git()
+            if not (self.root / "secret").exists():
+                write(self.root / "secret", secrets.token_hex(32) + "\n", mode=0o600)
+            write_json(self.root / "course.json", {"format": FORMAT})
+
+    def hide_from_git(self) -> None:
+        path = self.root / ".gitignore"
+        rules = path.read_bytes() if path.exists() else b""
+        if b"*" not in rules.splitlines():
+            write(path, rules + b"\n# A bayesviz course: solutions, marks and a secret\n*\n")
+
+    def seed(self, assignment: str) -> str:
+        """What an assignment's numbers are drawn from."""
         path = self.root / "secret"
         secret = path.read_bytes().strip() if path.exists() else b""
         if not secret:
             raise ValueError(f"{path} is missing or empty. Restore it from a backup.")
-        return hmac.new(secret, f"{assignment}/{student}".encode(), "sha256").hexdigest()
+        return hmac.new(secret, assignment.encode(), "sha256").hexdigest()
 
-    def master(self, assignment: str) -> Path:
-        """The master as it was released."""
-        return self.root / "assignments" / assignment / "master.md"
+    def assignments(self) -> list[str]:
+        return sorted(path.stem for path in self.root.glob("record/*.jsonl"))
 
-    def students(self, assignment: str) -> Path:
-        """Each student's name and numbers, as they were released."""
-        return self.root / "assignments" / assignment / "students.json"
+    def journal(self, assignment: str) -> Path:
+        return self.root / "record" / f"{assignment}.jsonl"
 
-    def languages(self, assignment: str) -> Path:
-        """By language, the translations that it was released with."""
-        return self.root / "assignments" / assignment / "languages.json"
+    def keep(self, content: bytes, suffix: str) -> str:
+        """Store a file that was handed in, and return its name for `kept`."""
+        name = hashlib.sha256(content).hexdigest()[:24] + suffix
+        if not self.kept(name).exists():
+            write(self.kept(name), content)
+        return name
 
-    def result(self, assignment: str, student: str) -> Path:
-        """What the run of a student's notebook found."""
-        return self.root / "results" / assignment / f"{student}.json"
+    def kept(self, name: str) -> Path:
+        return self.root / "record" / "files" / name
+
+    def masters(self, assignment: str) -> Path:
+        """The folder of the copies of its masters that the lecturer may correct."""
+        return self.root / "assignments" / assignment
 
     def album(self, assignment: str) -> Path:
         """The folder of the pictures that students pasted."""
         return self.root / "pictures" / assignment
+
+    def marks(self, assignment: str) -> Path:
+        return self.root / "marks" / f"{assignment}.csv"
+
+    def grades(self, assignment: str, ending: str) -> Path:
+        return self.root / "grades" / f"{assignment}{ending}"
 
     def feedback(self, assignment: str, student: str) -> Path:
         return self.root / "feedback" / student / f"{assignment}.html"

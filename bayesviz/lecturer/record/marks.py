@@ -1,95 +1,176 @@
-"""The lecturer's marks. Grading adds rows to this sheet, and never changes a mark or comment."""
+"""The sheet in which the lecturer types marks. What is typed there goes into the record.
 
-import hashlib
+A row's `version` says which of the student's files it is about. No command changes a mark or a
+comment that is in the sheet.
+"""
+
 import re
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from ...data.cells import read_cells
 from ...phrases import half_width
-from ..master import Master
+from .. import console
 from ..spreadsheet import unescape, write_csv
-from .folder import Course
+from .entries import NO_FILE, UNKNOWN_FILE, Mark
+from .journal import Record
+from .standing import LATE, TOTAL, Row, standing
 
 # `answer_id` is "q6:007". A column of bare ids would come back from Excel without its zeros.
 COLUMNS = ["answer_id", "name", "out_of", "mark", "comment", "answer", "version"]
-LATE = "late"  # a row "late:007" sets the points that a student loses for lateness
+Line = dict[str, str]
 
 
-@dataclass(frozen=True)
-class Mark:
-    points: float | None = None
-    comment: str = ""
-    version: str = ""
+def take_marks(record: Record, before_new_files: bool = False) -> None:
+    """Record what has changed in the sheet. A row without a version is about the file that counts.
+
+    Where none counts yet, such a row waits for any that this command brings.
+    """
+    path, rows = record.course.marks(record.name), {row.student: row for row in standing(record)}
+    marks: dict[tuple[str, str, int], Mark] = {}
+    for number, line in read_lines(path).items():
+        try:
+            mark = _mark(record, line, rows)
+            if mark and _is_filled(mark) and _is_filled(marks.get(_key(mark))):
+                raise ValueError(f"{line['answer_id']} is marked twice")
+        except ValueError as fault:
+            raise ValueError(f"In {path}, row {number}: {fault}. Correct it and rerun.") from None
+        is_waiting = before_new_files and mark and mark.file == NO_FILE and not line.get("version")
+        if mark and not is_waiting and not _is_filled(marks.get(_key(mark))):
+            marks[_key(mark)] = mark
+    known = _recorded(record)
+    record.add(*(m for key, m in marks.items() if m != known.get(key, Mark(*key))))
 
 
-def sheet_path(course: Course, master: Master) -> Path:
-    return course.root / "marks" / f"{master.name}.csv"
+def _mark(record: Record, line: Line, rows: dict[str, Row]) -> Mark | None:
+    question, student = answer_id(line)
+    text, comment = line["mark"], line.get("comment", "")
+    is_empty = not text and not comment
+    if student not in rows:
+        if is_empty:
+            return None
+        raise ValueError(f"{line['answer_id']!r} is no question and student id, joined like q1:007")
+    file = _file(record, line, rows[student])
+    master = record.master(record.files(student).get(file))
+    worth = {LATE: master.points, TOTAL: master.points} | {q.id: q.points for q in master.questions}
+    if question not in worth and not is_empty:
+        raise ValueError(f"{line['answer_id']!r} is no question and student id, joined like q1:007")
+    points = as_points(text, worth[question]) if text else None
+    return Mark(student, question, file, points, comment)
 
 
-def version(answer: str) -> str:
-    """A short name for an answer's text, which shows if it changes after it is marked."""
-    return "v" + hashlib.sha256(answer.encode()).hexdigest()[:8]
+def as_points(text: str, most: float) -> float:
+    number = half_width(text).replace(",", ".")
+    if not (re.fullmatch(r"\d*\.?\d+", number) and float(number) <= most):
+        raise ValueError(f"the mark {text!r} is not a number from 0 to {most:g}")
+    return float(number)
 
 
-def read_marks(
-    course: Course, master: Master, students: dict[str, Any]
-) -> dict[tuple[str, str], Mark]:
-    """The marks by student and question."""
-    path, marks = sheet_path(course, master), {}
-    worth = {LATE: master.points} | {question.id: question.points for question in master.questions}
-    for number, row in _rows(path).items():
-        question, student = _key(row)
-        text = half_width(row["mark"]).replace(",", ".")
-        if not text and not row.get("comment"):
-            continue
-        if question not in worth or student not in students:
-            fault = f"{row['answer_id']!r} is no question and student id, joined like q1:007"
-        elif (student, question) in marks:
-            fault = f"{row['answer_id']} is marked twice"
-        elif text and not (re.fullmatch(r"\d*\.?\d+", text) and float(text) <= worth[question]):
-            fault = f"the mark {row['mark']!r} is not a number from 0 to {worth[question]:g}"
-        else:
-            points = float(text) if text else None
-            marks[student, question] = Mark(points, row.get("comment", ""), row.get("version", ""))
-            continue
-        raise ValueError(f"In {path}, row {number}: {fault}. Correct it and grade again.")
-    return marks
+def _file(record: Record, line: Line, row: Row) -> int:
+    question, version = answer_id(line)[0], line.get("version", "").casefold()
+    if question == LATE and LATE not in row.scores:
+        return NO_FILE
+    if version:
+        found = re.fullmatch(r"file *(\d+)", version)
+        return int(found[1]) if found else NO_FILE if version == "no file" else UNKNOWN_FILE
+    earlier = record.last(Mark, row.student, question=question)
+    if "version" not in line and earlier and _points(line) == _points_text(earlier):
+        return earlier.file  # a sheet that has lost the column says nothing new
+    return row.marks[question].file if question in row.marks else counted_number(row)
 
 
-def update_sheet(
-    course: Course, master: Master, students: dict[str, Any], results: dict[str, dict[str, Any]]
-) -> None:
-    """Give each written answer a row. The file is left alone if it has them all already."""
-    path = sheet_path(course, master)
-    rows = list(_rows(path).values())
-    by_key, changed = {_key(row): row for row in rows}, False
-    for question in master.questions:
-        for student, result in results.items():
-            answer = result.get("answers", {}).get(question.id)
-            if question.parts or not answer:
-                continue
-            row = by_key.get((question.id, student))
-            if row is None:
-                row = {"answer_id": f"{question.id}:{student}", "mark": ""}
-                row |= {"name": students[student]["name"], "out_of": f"{question.points:g}"}
-                rows.append(row)
-            # A marked row keeps the answer that was marked, until its version is cleared.
-            if row.get("version") != version(answer) and not (row["mark"] and row.get("version")):
-                row |= {"answer": answer, "version": version(answer)}
-                changed = True
-    if changed:
-        columns = list(dict.fromkeys(COLUMNS + [column for row in rows for column in row]))
-        write_csv(path, [columns] + [[row.get(column, "") for column in columns] for row in rows])
+def counted_number(row: Row) -> int:
+    return row.file.number if row.file and not row.file.fault else NO_FILE
 
 
-def _key(row: dict[str, str]) -> tuple[str, str]:
-    question, _, student = row["answer_id"].replace("：", ":").partition(":")
+def update_sheet(record: Record, rows: list[Row], overruled: tuple[Mark, ...] = ()) -> None:
+    """Give a row to each mark, and to each answer that awaits one. `overruled` marks are filled in.
+
+    The file is left alone if it has them all already.
+    """
+    path, by_student = record.course.marks(record.name), {row.student: row for row in rows}
+    before = list(read_lines(path).values())
+    lines, by_key = [], dict[tuple[str, str, int], Line]()
+    for line in map(dict, before):
+        question, student = answer_id(line)
+        if row := by_student.get(student):
+            key = student, question, _file(record, line, row)
+            is_spent = key[2] != counted_number(row) and not (line["mark"] or line.get("comment"))
+            if is_spent and question in row.scores:
+                continue  # it waited for a mark on an answer that has since been replaced
+            line["version"] = _version(key[2]) if question != LATE else line.get("version", "")
+            by_key.setdefault(key, line)
+        lines.append(line)
+
+    def add(mark: Mark) -> None:
+        if _key(mark) not in by_key:
+            lines.append(by_key.setdefault(_key(mark), _line(by_student[mark.student], mark)))
+
+    for mark in filter(_is_filled, _recorded(record).values()):
+        if _key(mark) not in by_key and mark not in overruled:
+            console.warn(
+                f"The row of {mark.question}:{mark.student} is back in {path}. "
+                "To withdraw a mark, empty its cell."
+            )
+        add(mark)
+    for mark in overruled:
+        by_key[_key(mark)]["mark"] = _points_text(mark)
+    waiting = [(question, row) for row in rows for question in _awaited(row)]
+    for question, row in sorted(waiting, key=lambda one: one[0]):
+        add(Mark(row.student, question, counted_number(row)))
+    if lines != before:
+        write_lines(path, lines)
+
+
+def _awaited(row: Row) -> list[str]:
+    written = [q.id for q in row.master.questions if not q.parts and row.result.answers.get(q.id)]
+    return [question for question in [*written, *row.outdated] if question not in row.marks]
+
+
+def _line(row: Row, mark: Mark) -> Line:
+    worth = {question.id: question.points for question in row.master.questions}
+    is_current = mark.file == counted_number(row)
+    return {
+        "answer_id": f"{mark.question}:{row.student}",
+        "name": row.name,
+        "out_of": f"{worth.get(mark.question, row.master.points):g}",
+        "mark": _points_text(mark),
+        "comment": mark.comment,
+        "answer": row.result.answers.get(mark.question, "") if is_current else "",
+        "version": _version(mark.file) if mark.question != LATE else "",
+    }
+
+
+def _version(file: int) -> str:
+    return {NO_FILE: "no file", UNKNOWN_FILE: "an earlier file"}.get(file, f"file {file}")
+
+
+def _points(line: Line) -> str:
+    return half_width(line["mark"]).replace(",", ".")
+
+
+def _points_text(mark: Mark) -> str:
+    return "" if mark.points is None else f"{mark.points:.10g}"
+
+
+def _recorded(record: Record) -> dict[tuple[str, str, int], Mark]:
+    return {_key(mark): mark for mark in record.all(Mark)}
+
+
+def _key(mark: Mark) -> tuple[str, str, int]:
+    return mark.student, mark.question, mark.file
+
+
+def _is_filled(mark: Mark | None) -> bool:
+    return mark is not None and (mark.points is not None or bool(mark.comment))
+
+
+def answer_id(line: Line) -> tuple[str, str]:
+    question, _, student = line["answer_id"].replace("：", ":").partition(":")
     return question.strip(), student.strip()
 
 
-def _rows(path: Path) -> dict[int, dict[str, str]]:
+def read_lines(path: Path) -> dict[int, Line]:
+    """The sheet's rows, by their numbers in the file."""
     if not path.exists():
         return {}
     try:
@@ -104,3 +185,8 @@ def _rows(path: Path) -> dict[int, dict[str, str]]:
         int(number): {h: unescape(cell).strip() for h, cell in zip(headers, cells, strict=True)}
         for number, *cells in table.itertuples()
     }
+
+
+def write_lines(path: Path, lines: list[Line]) -> None:
+    columns = list(dict.fromkeys(COLUMNS + [column for line in lines for column in line]))
+    write_csv(path, [columns] + [[line.get(column, "") for column in columns] for line in lines])

@@ -1,24 +1,22 @@
 """The notebooks that students get: their own, the whole class's, and a practice copy."""
 
 import copy
-import hashlib
-import json
+import functools
 import re
 import textwrap
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import Any
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell
-from nbgrader.preprocessors import ComputeChecksums
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from ...course.homework.outline import ID_CELL, LANGUAGE_CELL, LAST_CELL, STAMP, Question
+from ...course.homework.numbers import packed
+from ...course.homework.outline import ID_CELL, LANGUAGE_CELL, LAST_CELL, STAMP, VERSION, Question
 from ...course.homework.practice import SEPARATOR
-from ...course.homework.sealed import seal
 from ...language import N_
-from ..people import People
-
-if TYPE_CHECKING:
-    from ..master import Master
+from ..markers import PROSE
+from ..master import Master
+from .scoping import scoped
 
 _IMPORT = "from bayesviz.course.homework import"
 _LANGUAGE = f"""\
@@ -30,47 +28,39 @@ accept_full_width()"""
 _FOLDED = {"jupyter": {"source_hidden": True}}
 
 
-def for_student(master: "Master", numbers: str, student: str | None) -> NotebookNode:
-    if student is None:
-        heading = _comment(master, N_("Practice numbers"))
-        return _sign(_copy(master, f"{heading}\n{numbers}", student=None))
-    heading = STAMP.format(assignment=master.name, student=student)
+def for_student(master: Master, numbers: str, student: str, tag: str) -> NotebookNode:
+    """`tag` names the release, so that the notebook is graded by the version that it came from."""
+    heading = [STAMP.format(assignment=master.name, student=student), VERSION.format(tag=tag)]
     if master.language != "en":  # the stamp is read by the grader
-        heading += "\n" + _comment(master, N_("These are your numbers."))
-    notebook = _copy(master, f"{heading}\n{numbers}", student=student, numbers=numbers)
-    return _sign(_to_hand_in(master, notebook))
+        heading.append(_comment(master, N_("These are your numbers.")))
+    notebook = _copy(master, "\n".join([*heading, numbers]), numbers, student=student, version=tag)
+    notebook.metadata["bayesviz"]["numbers"] = numbers
+    return _to_hand_in(master, notebook)
 
 
-def sealed_numbers(master: "Master", students: dict[str, Any]) -> str:
-    salt = hashlib.sha256(json.dumps([master.text, students]).encode()).hexdigest()[:32]
-    numbers = {student: entry["numbers"] for student, entry in students.items()}
-    return seal(numbers, People.released(students).keys, salt)
-
-
-def for_class(master: "Master", students: dict[str, Any], table: str) -> NotebookNode:
-    """One notebook for everyone, which holds no id, no name and nothing of the secret."""
-    source = _comment(master, N_("Your numbers, from the id in the first cell")) + (
-        f'\n{_IMPORT} my_numbers\n\nexec(my_numbers(student_id, "{master.name}", "{table}"))'
-    )
-    notebook = _copy(master, source, student=None)
+def for_class(master: Master, pool: Sequence[str], tag: str) -> NotebookNode:
+    """One notebook for everyone, which is the same whoever is on the class list."""
+    lines = [
+        _comment(master, N_("Your numbers, from the id in the first cell")),
+        VERSION.format(tag=tag),
+        f"{_IMPORT} my_numbers\n",
+        f'exec(my_numbers(student_id, "{master.name}", "{packed(pool)}"))',
+    ]
+    notebook = _copy(master, "\n".join(lines), pool[0], student=None, version=tag)
     for cell in notebook.cells:
         if cell.id == "numbers":
             cell.metadata.update(copy.deepcopy(_FOLDED))
     ask = N_("Type your student id between the quotes. Then run the cells in order.")
-    if len(People.released(students).keys) > len(students):
-        ask = N_(
-            "Type your student id between the quotes, or your login or e-mail. "
-            "Then run the cells in order."
-        )
     first = new_code_cell(f'{_comment(master, ask)}\nstudent_id = ""', id=ID_CELL)
     first.metadata["deletable"] = False
     notebook.cells.insert(int(master.language != "en"), first)
-    return _sign(_to_hand_in(master, notebook))
+    return _to_hand_in(master, notebook)
 
 
-def for_practice(master: "Master", numbers: str, marks_itself: bool) -> NotebookNode:
+def for_practice(master: Master, numbers: str, marks_itself: bool) -> NotebookNode:
     """If it marks itself, it holds the hidden tests and the solutions."""
-    notebook = for_student(master, numbers, None)
+    heading = _comment(master, N_("Practice numbers"))
+    notebook = _copy(master, f"{heading}\n{numbers}", numbers, student=None)
     cells, _ = notebook.cells, master.gettext
 
     def place(name: str) -> int:
@@ -103,10 +93,10 @@ def for_practice(master: "Master", numbers: str, marks_itself: bool) -> Notebook
     marker = new_code_cell(source, id="practice-tests", metadata=copy.deepcopy(_FOLDED))
     first = master.cells[master.questions[0].start].id
     cells.insert(max(place(first), place("practice") + 1), marker)
-    return _sign(notebook)
+    return notebook
 
 
-def _worked(master: "Master", question: Question) -> str:
+def _worked(master: Master, question: Question) -> str:
     _, translated = master.gettext, master.language != "en"
     steps = [
         _("- **{part}.** {hint}").format(
@@ -133,8 +123,8 @@ def _literally(text: str) -> str:
     return re.sub(r"([*_$`\\])", r"\\\1", text).replace("<", "&lt;")
 
 
-def _copy(master: "Master", numbers_cell: str, **stamp: Any) -> NotebookNode:
-    notebook = copy.deepcopy(master.blank)
+def _copy(master: Master, numbers_cell: str, numbers: str, **stamp: Any) -> NotebookNode:
+    notebook = copy.deepcopy(_blank(master, tuple(re.findall(r"(?m)^(\w+) = ", numbers))))
     notebook.metadata["bayesviz"] = {"assignment": master.name, **stamp}
     for cell in notebook.cells:
         if cell.id == "numbers":
@@ -148,11 +138,37 @@ def _copy(master: "Master", numbers_cell: str, **stamp: Any) -> NotebookNode:
     return notebook
 
 
-def _comment(master: "Master", text: str) -> str:
+@functools.lru_cache(maxsize=4)
+def _blank(master: Master, numbers: tuple[str, ...]) -> NotebookNode:
+    """The cells, locked but for the answers. nbgrader's marks let its Validate button work."""
+    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+    notebook, provided = new_notebook(metadata={"kernelspec": kernel}), list[str]()
+    points = {question.id: question.points for question in master.questions}
+    for cell in master.cells:
+        source = master.released[cell.id]
+        is_answer, is_graded = cell.role in ("answer", "written"), cell.role in ("check", "written")
+        marks = {"grade_id": cell.id, "grade": is_graded, "solution": is_answer}
+        marks |= {"locked": not is_answer, "schema_version": 3}
+        metadata: dict[str, Any] = {"nbgrader": marks, "deletable": False}
+        if is_graded:
+            marks["points"] = points[cell.question]
+        if not is_answer:
+            metadata["editable"] = False
+        if cell.role == "given":
+            provided.append(source)
+        if cell.role == "check":
+            source = scoped(source, provided, numbers)
+            metadata |= _FOLDED  # a hint should wait for an attempt
+        new = new_markdown_cell if cell.role in PROSE else new_code_cell
+        notebook.cells.append(new(source, id=cell.id, metadata=metadata))
+    return notebook
+
+
+def _comment(master: Master, text: str) -> str:
     return textwrap.indent(master.gettext(text), "# ")
 
 
-def _to_hand_in(master: "Master", notebook: NotebookNode) -> NotebookNode:
+def _to_hand_in(master: Master, notebook: NotebookNode) -> NotebookNode:
     notebook.metadata["bayesviz"]["outline"] = master.public()
     if "numbers" not in master.released:
         notebook.metadata["bayesviz"]["numbers"] = ""
@@ -168,7 +184,3 @@ def _to_hand_in(master: "Master", notebook: NotebookNode) -> NotebookNode:
     )
     notebook.cells.append(new_code_cell(source, id=LAST_CELL, metadata=metadata))
     return notebook
-
-
-def _sign(notebook: NotebookNode) -> NotebookNode:
-    return ComputeChecksums().preprocess(notebook, {})[0]

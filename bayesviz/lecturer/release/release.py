@@ -1,88 +1,90 @@
-"""Write each student's notebook, and keep all that grading it will need."""
+"""Write the notebooks that students get, and record all that grading them will need."""
 
 import contextlib
-from collections.abc import Mapping
+import hashlib
+import json
+import time
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import joblib
 import nbformat
 from tqdm import tqdm
 
+from .. import command
 from ..master import Master, built_in
-from ..record.folder import Course, locked, read_json, write, write_json
+from ..ours import with_our_hints
+from ..people import People
+from ..record.entries import Enrolment, MasterText, Score, Version
+from ..record.folder import Course, write
+from ..record.journal import Record, numbers_of
+from ..record.masters import path_of, write_masters
 from . import handouts
+from .enrol import enrolments
+from .roster import Roster
 from .verify import verify
 
-_WORTH_WORKERS = 24  # students; fewer are solved in the time that other processes take to start
+POOL = 512  # variants, however large the class, so that the notebook says nothing of its size
+_REDRAWS = 7
+_WORTH_WORKERS = 12  # seconds of solving; less is done by the time that other processes start
+
+
+@dataclass
+class Release:
+    master: Master
+    added: list[Enrolment]
+    enrolled: int
+    is_new_notebook: bool
+    earlier_master: Path | None  # which still grades the notebooks that were out before
 
 
 def release(
-    assignment: str,
-    roster: dict[str, str],
-    root: Path,
-    replace: bool = False,
-    language: str | None = None,
-) -> Master:
-    """Release to everyone on the roster. What is already released stands, unless `replace`.
+    assignment: str, roster: Roster, root: Path, afresh: bool = False, language: str | None = None
+) -> Release:
+    """Enrol everyone on the roster. What is already released stands, unless it is done `afresh`.
 
     A `language` joins those that it was released in before, and all are kept up to date.
     """
-    _choose_master(assignment, root, replace)  # a mistyped name should leave no folder behind
-    with locked(root):
-        master = _choose_master(assignment, root, replace)
-        course = Course(root, create=True)
-        record = course.students(master.name)
-        students = read_json(record) if record.exists() else {}
-        before = _languages(course, master.name) if students else {}
-        _enrol(students, roster, master.name)
-        fresh = [student for student in students if replace or "numbers" not in students[student]]
-        seeds = [course.seed(master.name, student) for student in fresh]
-        for student, numbers in zip(fresh, _draw(master, seeds), strict=True):
-            students[student]["numbers"] = numbers
-        master.languages = {
-            one: master.translations(one) if replace or one not in before else before[one]
-            for one in [*before, *filter(None, [language])] or ["en"]
-        }
+    if not (root / "course.json").exists():
+        Master.find(assignment)  # a mistyped name should leave no folder behind
+        Course(root).create()
+    with command.opened(root) as course:
+        record = Record(course, Path(assignment).stem)
+        before = record.last(Version)
+        if before:
+            command.take_edits(record)
+        master = _choose_master(assignment, record, afresh)
+        students = enrolments(roster, _in_the_course(record))
+        master.languages = _languages(record, master, afresh, language)
+        if before and before.pool and not afresh:
+            version = before
+        else:
+            version = _version(record, master, _draw(master, course.seed(master.name)))
 
-        write(course.master(master.name), master.text)
-        write_json(course.languages(master.name), master.languages)
-        write_json(record, students)
-        _write_notebooks(master, students, root / "release", replace)
-    return master
+        text = MasterText(version.master, master.text, master.languages)
+        known = record.students()
+        record.add(*(one for one in students if known.get(one.student) != one))
+        if text != record.texts().get(text.number):
+            record.add(text)
+        if version != before:
+            record.add(version)
+        write_masters(record)
+        _write_notebooks(record, afresh)
+        if record.all(Score):
+            command.publish(record)
+        return Release(
+            master,
+            added=[one for one in students if one.student not in known],
+            enrolled=len(record.students()),
+            is_new_notebook=not before or before.tag != version.tag,
+            earlier_master=path_of(record, before.master)
+            if before and before.master != version.master
+            else None,
+        )
 
 
 def file_name(master: Master, language: str) -> str:
     return f"{master.name}.ipynb" if language == "en" else f"{master.name}.{language}.ipynb"
-
-
-def _write_notebooks(master: Master, students: dict[str, Any], folder: Path, replace: bool) -> None:
-    editions = {file_name(master, one): master.edition(one) for one in master.languages}
-    for student in _progress(students, "Writing notebooks", len(students)):
-        for file, edition in editions.items():
-            if replace or not (folder / student / file).exists():
-                notebook = edition.notebook(students[student]["numbers"], student)
-                write(folder / student / file, _text(notebook))
-    table = handouts.sealed_numbers(master, students)
-    for file, edition in editions.items():
-        write(folder / file, _text(handouts.for_class(edition, students, table)))
-
-
-def _languages(course: Course, name: str) -> dict[str, Any]:
-    return read_json(course.languages(name)) if course.languages(name).exists() else {"en": {}}
-
-
-def released_master(course: Course, name: str) -> Master:
-    """The course's own copy of a master, which a new version of bayesviz doesn't change."""
-    if not course.students(name).exists():
-        known = sorted(path.parent.name for path in course.root.glob("assignments/*/students.json"))
-        raise ValueError(
-            f"{name} has not been released in {course.root}. "
-            f"Released so far: {', '.join(known) or 'nothing'}."
-        )
-    return Master(
-        name, course.master(name).read_text(encoding="utf-8-sig"), _languages(course, name)
-    )
 
 
 def practice_copy(master: Master, solutions: bool = False, language: str = "en") -> str:
@@ -92,63 +94,93 @@ def practice_copy(master: Master, solutions: bool = False, language: str = "en")
     return _text(handouts.for_practice(master.edition(language), numbers, solutions or is_ours))
 
 
-def _text(notebook: nbformat.NotebookNode) -> str:
-    return nbformat.v4.writes(notebook) + "\n"
+def _choose_master(assignment: str, record: Record, afresh: bool) -> Master:
+    is_named = assignment == record.name
+    if not record.all(Version) or (afresh and (not is_named or assignment in built_in())):
+        return with_our_hints(Master.find(assignment))
+    kept = record.master()
+    if not is_named:
+        released = [
+            one.text for one in record.all(MasterText) if one.number == record.version().master
+        ]
+        if with_our_hints(Master.find(assignment)).text not in released:
+            raise ValueError(
+                f"{assignment} differs from the {record.name} that was released. Add --replace to "
+                f"release it as a new version, or write just `{record.name}` to add students."
+            )
+    return Master(kept.name, kept.text)
 
 
-def _enrol(students: dict[str, Any], roster: Mapping[str, str], name: str) -> None:
-    _refuse_respelt(roster, list(students), name)
-    for student, called in roster.items():
-        known = students.setdefault(student, {"name": called})
-        known["name"] = called or known["name"]
-        if aliases := getattr(roster, "aliases", {}).get(student):
-            known["aliases"] = sorted({*aliases, *known.get("aliases", [])})
+def _in_the_course(record: Record) -> list[Enrolment]:
+    """Those of this assignment, and of any other, so that a student has one id all term."""
+    known = record.students()
+    for name in record.course.assignments():
+        people = People.enrolled(known.values())
+        for one in Record(record.course, name).students().values():
+            if not any(map(people.with_key, [one.student, *filter(_is_email, one.aliases)])):
+                known[one.student] = one
+    return list(known.values())
 
 
-def _draw(master: Master, seeds: list[str]) -> list[str]:
-    """Solvable numbers for each seed, on every core."""
-    cores = -1 if len(seeds) >= _WORTH_WORKERS else 1
-    work = (joblib.delayed(_solvable)(master, seed, seed == seeds[0]) for seed in seeds)
+def _is_email(key: str) -> bool:
+    return "@" in key
+
+
+def _languages(
+    record: Record, master: Master, afresh: bool, language: str | None
+) -> dict[str, dict[str, str]]:
+    before = record.texts()[record.version().master].languages if record.all(Version) else {}
+    return {
+        one: master.translations(one) if afresh or one not in before else before[one]
+        for one in [*before, *filter(None, [language])] or ["en"]
+    }
+
+
+def _version(record: Record, master: Master, pool: list[str]) -> Version:
+    """If students would see no difference, it is the same version, with its tests corrected."""
+    tag = hashlib.sha256(json.dumps([master.released, pool]).encode()).hexdigest()[:8]
+    same_text = (kept.number for kept in record.texts().values() if kept.text == master.text)
+    new = Version(tag, next(same_text, len(record.texts()) + 1), pool)
+    return record.versions().get(tag, new)
+
+
+def _draw(master: Master, seed: str) -> list[str]:
+    """Solvable variants. The first two show whether the rest are worth every core."""
+    seeds = [f"{seed}/{place}" for place in range(POOL)]
+    pool = [_solvable(master, seeds[0], blank_too=True)]
+    started = time.process_time()
+    pool.append(_solvable(master, seeds[1]))
+    cores = -1 if (time.process_time() - started) * POOL > _WORTH_WORKERS else 1
+    work = (joblib.delayed(_solvable)(master, one) for one in seeds[2:])
     drawn = joblib.Parallel(cores, return_as="generator")(work)
-    return list(_progress(drawn, "Solving each variant", len(seeds)))
+    pool += tqdm(drawn, "Solving each variant", POOL, initial=2, unit="variant", delay=2)
+    return list(dict.fromkeys(pool))
 
 
-def _progress(items: Any, doing: str, count: int) -> Any:
-    return tqdm(items, doing, count, unit="student", disable=count < _WORTH_WORKERS)
-
-
-def _solvable(master: Master, seed: str, blank_too: bool) -> str:
-    """One unlucky draw must not hold up a class. Three in a row mean that the master is wrong."""
-    for draw in (seed, f"{seed}/2"):
+def _solvable(master: Master, seed: str, blank_too: bool = False) -> str:
+    """One unlucky draw must not hold up a class. Many in a row mean that the master is wrong."""
+    for attempt in range(_REDRAWS):
         with contextlib.suppress(ValueError):
-            verify(master, numbers := master.draw(draw), blank_too)
+            verify(master, numbers := master.draw(f"{seed}/{attempt}"), blank_too)
             return numbers
-    verify(master, numbers := master.draw(f"{seed}/3"), blank_too)
+    verify(master, numbers := master.draw(seed), blank_too)
     return numbers
 
 
-def _choose_master(assignment: str, root: Path, replace: bool) -> Master:
-    name = Path(assignment).stem
-    if not (root / "course.json").exists() or not Course(root).students(name).exists():
-        return Master.find(assignment)
-    if replace and (assignment != name or name in built_in()):
-        return Master.find(assignment)
-    kept = released_master(Course(root), name)
-    if assignment != name and Master.find(assignment).text != kept.text:
-        raise ValueError(
-            f"{assignment} differs from the {name} that was released. Add --replace to release "
-            f"it afresh to everyone, or write just `{name}` to add students to the old one."
-        )
-    return kept
+def _write_notebooks(record: Record, afresh: bool) -> None:
+    master, newest, folder = record.master(), record.version(), record.course.root / "release"
+    editions = {file_name(master, one): master.edition(one) for one in master.languages}
+    same_master = [one for one in record.versions().values() if one.master == newest.master]
+    for student in tqdm(record.students(), "Writing notebooks", unit="student", delay=2):
+        version = next((one for one in same_master if student in one.own and not afresh), newest)
+        numbers = numbers_of(version, student, master.name) or ""
+        for file, edition in editions.items():
+            if afresh or not (folder / student / file).exists():
+                notebook = handouts.for_student(edition, numbers, student, version.tag)
+                write(folder / student / file, _text(notebook))
+    for file, edition in editions.items():
+        write(folder / file, _text(handouts.for_class(edition, newest.pool, newest.tag)))
 
 
-def _refuse_respelt(roster: Mapping[str, str], released: list[str], name: str) -> None:
-    """A roster that has been through a spreadsheet must not enrol everyone a second time."""
-    known = {student.casefold().lstrip("0"): student for student in released}
-    for student in roster.keys() - set(released):
-        earlier = known.get(student.casefold().lstrip("0"))
-        if earlier and earlier not in roster:
-            raise ValueError(
-                f"The roster has {student!r}, but {name} was released to {earlier!r}. "
-                "Spell each id as before, with its leading zeros and letter case."
-            )
+def _text(notebook: nbformat.NotebookNode) -> str:
+    return str(nbformat.v4.writes(notebook)) + "\n"

@@ -2,9 +2,9 @@
 
 import re
 
-from ...language import N_
+from ....language import N_
+from ..words import Phrase
 from .plan import Step
-from .words import Phrase
 
 _FIGURE = re.compile(r"(\w+) *= *(?:\w+\.)?(?:live|explore)\(")
 UNDEFINED = re.compile(r"NameError: name '(\w+)' is not defined")

@@ -6,14 +6,18 @@ when the next one begins.
 
 import ast
 import re
+import textwrap
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
+from itertools import chain
 
-from ...language import N_
-from .fullwidth import as_python
-from .outline import ID_CELL, LANGUAGE_CELL, LAST_CELL, Outline, Question
-from .submission import Submission, SubmittedCell
-from .words import Phrase
+from ....language import N_
+from ....phrases import is_wide
+from ..fullwidth import as_python
+from ..outline import ID_CELL, LANGUAGE_CELL, LAST_CELL, Outline, Question
+from ..submission import Submission, SubmittedCell
+from ..words import Phrase
 
 NUMBERS_CHANGED = Phrase(N_("The numbers differed from those released, which were used instead."))
 
@@ -21,6 +25,7 @@ NUMBERS_CHANGED = Phrase(N_("The numbers differed from those released, which wer
 _OPENING = re.compile(
     r"(#.*\n)?(student_id *=.*|(from .*\n)+\nuse_language.*\naccept_full_width\(\))"
 )
+_CHECK = "check"  # names a cell of visible checks that has lost its own name
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,7 @@ class Step:
     """Code to run. A test has a `part` and no source.
 
     `kind` is given (from the master), provided (a cell left as it was), student or test.
+    A blank in this cell doesn't wipe out the value of a `spared` name.
     """
 
     kind: str
@@ -35,6 +41,7 @@ class Step:
     source: str = ""
     part: int = -1
     question: str = ""
+    spared: tuple[str, ...] = ()
 
 
 @dataclass
@@ -45,28 +52,33 @@ class Plan:
     answers: dict[str, str] = field(default_factory=dict)
     pictures: dict[str, list[str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    written: list[str] = field(default_factory=list)  # the questions that are answered in words
     blank: bool = True
 
 
 def plan(master: Outline, numbers: str, submission: Submission) -> Plan:
     """The steps that grade a submission, and what it answers."""
-    result = Plan()
+    result = Plan(written=[question.id for question in master.questions if not question.parts])
     cells = _identify(master, submission)
     for provided in master.cells:
         if provided.role in ("given", "numbers"):
             source = numbers if provided.role == "numbers" else provided.source
             result.steps.append(Step("given", Phrase(N_("a provided cell")), source))
     sections = _sections(master, cells)
-    for question, section in zip(master.questions, sections, strict=True):
+    for place, (question, section) in enumerate(zip(master.questions, sections, strict=True)):
         for cell in section:
             if cell.is_code:
-                result.steps += _steps(master, numbers, cell, question)
+                steps = _steps(master, numbers, cell, question)
+                if cell.id == f"{question.id}-answer":
+                    steps = [replace(steps[0], spared=_answered_above(master, sections, place))]
+                result.steps += steps
         result.steps += [
             Step("test", Phrase(N_("the test of {part}"), part=Phrase(p.label)), part=p.index)
             for p in question.parts
         ]
         own = _answer(master, question, section)
-        result.answers[question.id] = "\n\n".join(dict.fromkeys(c.source for c in own)).strip()
+        texts = (_as_prose(c) if c.is_code and not question.parts else c.source for c in own)
+        result.answers[question.id] = "\n\n".join(dict.fromkeys(texts)).strip()
         result.pictures[question.id] = [picture for cell in own for picture in cell.pictures]
 
     work = [cell for cell in cells if _is_work(master, cell)]
@@ -74,14 +86,17 @@ def plan(master: Outline, numbers: str, submission: Submission) -> Plan:
     if any(cell.id == "numbers" and _changes(cell.source, numbers) for cell in cells):
         result.notes.append(NUMBERS_CHANGED)
     result.notes += [
-        Phrase(
-            N_("{question} is empty, though the notebook has text elsewhere."), question=question.id
-        )
-        for question in master.questions
-        if not question.parts and not result.answers[question.id]
-        if any(not cell.is_code for cell in work)
+        Phrase(N_("{question} is empty, though the notebook has text elsewhere."), question=name)
+        for name in result.written
+        if not result.answers[name]
+        if any(not cell.is_code and not _is_answer(cell, result) for cell in work)
     ]
     return result
+
+
+def _is_answer(cell: SubmittedCell, work: Plan) -> bool:
+    """Whether a text is part of some written answer, and so has not strayed."""
+    return any(cell.source.strip() in work.answers[name] for name in work.written)
 
 
 def _identify(master: Outline, submission: Submission) -> list[SubmittedCell]:
@@ -100,8 +115,9 @@ def _identify(master: Outline, submission: Submission) -> list[SubmittedCell]:
             name = ID_CELL
         elif name not in (LANGUAGE_CELL, ID_CELL) and not name.startswith("practice"):
             name = by_text.get(cell.source.strip(), "")
+            name = name or (_CHECK if "@visible_check" in cell.source else "")
         cell = replace(cell, id=name)
-        if name.endswith("-answer"):
+        if name.endswith("-answer") and name in master.released:
             copies = [other for other in submission.cells if other.id == name and other.is_code]
             if any(other.id == name for other in cells):
                 cell = replace(cell, source=_filled_in(cell.source, master.released[name]))
@@ -150,8 +166,11 @@ def _steps(master: Outline, numbers: str, cell: SubmittedCell, question: Questio
 
 def _is_work(master: Outline, cell: SubmittedCell) -> bool:
     """Whether the student wrote or changed this cell."""
+    if cell.id.endswith(_CHECK):  # each release of bayesviz may word its checks in its own way
+        return False
     if cell.id in master.released:
-        return cell.source.strip() != master.released[cell.id].strip()
+        known = master.released[cell.id].strip()  # a student's outline has no prose or figures
+        return bool(known or cell.id == "numbers") and cell.source.strip() != known
     return not cell.id
 
 
@@ -159,14 +178,69 @@ def _answer(
     master: Outline, question: Question, section: list[SubmittedCell]
 ) -> list[SubmittedCell]:
     """What the student wrote under a question. Scratch code is no part of a written answer."""
-    names = [cell.id for cell in section]
-    own = [
-        cell
-        for cell in section[: names.index(LAST_CELL) if LAST_CELL in names else None]
-        if not cell.id and (question.parts or not cell.is_code)
-    ]
     meant = (f"{question.id}-answer", f"{question.id}-written")
-    return [c for c in section if c in own or (c.id in meant and _is_work(master, c))]
+    names = [cell.id for cell in section]
+    end = names.index(LAST_CELL) if LAST_CELL in names else len(names)
+
+    def is_theirs(cell: SubmittedCell) -> bool:
+        return not cell.id and bool(question.parts or not cell.is_code or _has_words(cell.source))
+
+    found = [
+        cell
+        for place, cell in enumerate(section)
+        if (place < end and is_theirs(cell)) or (cell.id in meant and _is_work(master, cell))
+    ]
+    # Failing those, it may be below the last cell, or typed into the question itself.
+    return found or [
+        cell
+        for cell in section
+        if is_theirs(cell) or (cell.id.startswith("text-") and _is_work(master, cell))
+    ]
+
+
+def _has_words(source: str) -> bool:
+    """Whether a code cell holds comments or sentences, or is no Python at all."""
+    statements = _statements(source).values()
+    texts = [
+        node.value
+        for statement in statements
+        for node in ast.walk(statement)
+        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+    ]
+    is_prose = not statements and not source.lstrip().startswith(("%", "!"))
+    # Chinese has no spaces, and a line of it can pass for a name.
+    is_chinese = not source.isascii() and any(map(is_wide, source))
+    return is_prose or is_chinese or "#" in source or any(" " in text.strip() for text in texts)
+
+
+def _as_prose(cell: SubmittedCell) -> str:
+    """A code cell as Markdown: comments alone are a paragraph, and anything else stays as it is."""
+    if _statements(cell.source):
+        return textwrap.indent(cell.source, "    ")
+    return re.sub(r"(?m)^[ \t]*#+ ?", "", cell.source)
+
+
+def _answered_above(
+    master: Outline, sections: list[list[SubmittedCell]], place: int
+) -> tuple[str, ...]:
+    """The names that the student set in cells of their own, above a question's answer cell.
+
+    One that was set under an earlier question may be scratch work, and counts only if it is all
+    that there is.
+    """
+    question = master.questions[place]
+    own = [[cell for cell in section if not cell.id and cell.is_code] for section in sections]
+    here, before = _defined(own[place]), _defined(chain(*own[:place]))
+    taken = {name for earlier in master.questions[:place] for name in earlier.names}
+    lone = before - taken - _defined(chain(*own[place + 1 :]))
+    return tuple(name for name in question.names if name in here | lone)
+
+
+def _defined(cells: Iterable[SubmittedCell]) -> set[str]:
+    statements = [statement for cell in cells for statement in _statements(cell.source).values()]
+    nodes = (node for statement in statements for node in ast.walk(statement))
+    functions = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+    return functions | {name.id for name in _names(*statements) if _is_set(name)}
 
 
 def _statements(source: str) -> dict[str, ast.stmt]:

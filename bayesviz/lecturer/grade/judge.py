@@ -1,0 +1,137 @@
+"""The process that runs the hidden tests. It sees a student's values, and never their code.
+
+It stays alive from one notebook to the next, so that its imports are paid for once.
+"""
+
+import ast
+import functools
+import gc
+import sys
+import types
+from dataclasses import asdict
+from typing import Any
+
+import sympy as sp
+from sympy.parsing import sympy_parser
+
+from ...course.homework._run.process import Message, Pipes, limit_memory
+from ...course.homework.checking import RIGHT, compiled, judge, load_tests
+from ...language import use_language
+from .rebuild import harmless
+from .remote import ASSIGNMENT, Kernel
+
+_NAMING = f"__name__ = {ASSIGNMENT!r}"
+_MATHEMATICS = "core functions matrices simplify integrals concrete series polys sets logic"
+_ARITHMETIC = (ast.BinOp, ast.UnaryOp, ast.Compare, ast.Call, ast.Tuple, ast.List, ast.Constant)
+
+
+class _Unreadable:
+    """In place of a value that could not be rebuilt."""
+
+    def __repr__(self) -> str:
+        return "?"
+
+
+class _Bench:
+    """Each public method answers the request of its name."""
+
+    def __init__(self, pipes: Pipes) -> None:
+        self._pipes = pipes
+
+    def prepare(self, memory: int) -> Message:
+        limit_memory(memory)
+        gc.freeze()
+        gc.enable()
+        return {}
+
+    def load(
+        self, tests: list[str], names: list[list[str]], solution: list[str], language: str
+    ) -> Message:
+        """Begin on a notebook. `names` has the variables that each test asks for."""
+        use_language(language)
+        self._tests, self._names = load_tests([_NAMING, *tests]), names
+        self._kernel = Kernel(self._pipes, functools.cache(lambda: _run([_NAMING, *solution])))
+        self._kernel.provided = self._tests[0].function.__globals__ if self._tests else {}
+        self._judged: dict[int, tuple[Message, str]] = {}
+        return {}
+
+    def test(self, part: int) -> Message:
+        """A value that a test has once seen stands, should it run again for another."""
+        sent = self._kernel.ask("values", self._names[part])
+        if part in self._judged:
+            earlier = self._judged[part][0]["answers"]
+            sent["answers"] |= {name: nodes for name, nodes in earlier.items() if _is_value(nodes)}
+        verdict = self._verdict(part, sent)
+        self._judged[part] = sent, verdict["outcome"]
+        return verdict
+
+    def review(self, part: int) -> Message:
+        """The verdict on the last values, if they are not those that lost the points."""
+        judged, outcome = self._judged.get(part, ({}, RIGHT))
+        if outcome == RIGHT:
+            return {}
+        sent = self._kernel.ask("values", self._names[part])
+        return {} if sent["answers"] == judged["answers"] else self._verdict(part, sent)
+
+    def _verdict(self, part: int, sent: Message) -> Message:
+        symbols = self._value("", sent["symbols"])
+        variables = symbols if type(symbols) is dict else {}
+        variables |= {name: self._value(name, sent["answers"][name]) for name in self._names[part]}
+        return asdict(judge(self._tests[part], variables))
+
+    def _value(self, name: str, nodes: Any) -> Any:
+        try:
+            return self._kernel.value(nodes, lambda: self._kernel.solution()[name])
+        except Exception:
+            return _Unreadable()
+
+
+def _is_value(nodes: list[Any]) -> bool:
+    return nodes[-1][0] != "function" and nodes[-1][:2] != ["plain", None]
+
+
+def _run(sources: list[str]) -> dict[str, Any]:
+    variables: dict[str, Any] = {}
+    for source in sources:
+        exec(compiled(source), variables)
+    return variables
+
+
+def _read_only_mathematics() -> None:
+    """sympy evaluates any text that it is given, and a test may give it a student's."""
+    as_code = sympy_parser.stringify_expr
+    modules = tuple(f"sympy.{name}" for name in _MATHEMATICS.split())
+
+    def is_mathematics(node: ast.AST, own: dict[str, Any], known: dict[str, Any]) -> bool:
+        if not isinstance(node, ast.Name):
+            return isinstance(node, _ARITHMETIC) or not isinstance(node, ast.expr)
+        thing = known.get(node.id)
+        is_sympys = isinstance(thing, sp.Basic) or str(getattr(thing, "__module__", "")).startswith(
+            modules
+        )
+        return node.id in own or node.id == "abs" or is_sympys
+
+    def checked(text: str, own: dict[str, Any], known: dict[str, Any], *more: Any) -> str:
+        code = as_code(text, own, known, *more)
+        nodes = list(ast.walk(ast.parse(code.strip(), mode="eval")))
+        texts = (n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str))
+        if not all(is_mathematics(node, own, known) for node in nodes) or any(
+            harmless(text) != text for text in texts
+        ):
+            raise sp.SympifyError(text)
+        return str(code)
+
+    sympy_parser.stringify_expr = checked
+
+
+def serve() -> None:
+    """Answer requests until the pipe closes."""
+    pipes = Pipes()
+    bench = _Bench(pipes)
+    sys.modules[ASSIGNMENT] = types.ModuleType(ASSIGNMENT)
+    _read_only_mathematics()
+    while request := pipes.read():
+        try:
+            pipes.write(getattr(bench, request[0])(*request[1:]))
+        except Exception as error:
+            pipes.write({"error": f"{type(error).__name__}: {error}"[:300]})

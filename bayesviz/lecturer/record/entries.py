@@ -1,0 +1,223 @@
+"""The kinds of entry in an assignment's record. Their names and fields are course format 2.
+
+A student's files are numbered from 1, in the order in which they arrived. An entry never changes:
+a later one about the same thing takes its place, and both stay in the record.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+# How surely a file is a student's: by an id that was typed into it, by the stamp of their own
+# notebook, or by the name that a platform or the lecturer gave it.
+TYPED, STAMPED, NAMED = range(3)
+SEEN, OWN = "seen", "own"  # the numbers that a notebook shows, and those of the student's own id
+NO_FILE, UNKNOWN_FILE = 0, -1
+
+
+@dataclass(frozen=True)
+class Enrolment:
+    student: str
+    name: str
+    aliases: list[str]
+
+
+@dataclass(frozen=True)
+class MasterText:
+    """A master. A correction has the `number` of the one that it corrects."""
+
+    number: int
+    text: str
+    languages: dict[str, dict[str, str]]
+
+
+@dataclass(frozen=True)
+class Version:
+    """What was handed out. An id picks from the `pool`, unless it has numbers of its `own`."""
+
+    tag: str
+    master: int
+    pool: list[str]
+    own: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`penalty` is the percentage of the assignment's points that each late day costs."""
+
+    solutions: bool = False
+    due: str = ""
+    penalty: float = 0
+
+
+@dataclass(frozen=True)
+class File:
+    """Something that a student handed in. `work` is the same for files with the same answers."""
+
+    student: str
+    number: int
+    path: str  # in the download
+    kept: str  # its name in the course folder, if it is there
+    work: str
+    version: str
+    sureness: int = NAMED
+    worked_as: str = ""  # the id whose numbers it shows
+    numbers: str = ""  # those numbers
+    fault: str = ""
+    is_ours: bool = True  # a copy of this assignment's notebook, readable or not
+    account: str = ""  # a platform's number for the sender
+    attempt: int = 0
+    handed_in: str = ""
+    days_late: int = 0
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A student's files that came in one download, which was made at the time `made`."""
+
+    student: str
+    files: list[int]
+    made: str
+
+
+@dataclass(frozen=True)
+class Stray:
+    """A file that was not graded, because it is nobody's or is for another assignment."""
+
+    path: str
+    why: str
+    kept: str = ""
+    student: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.why}."
+
+
+@dataclass(frozen=True)
+class Disowned:
+    """The lecturer has said that this file is someone else's."""
+
+    student: str
+    file: int
+
+
+@dataclass(frozen=True)
+class FileChoice:
+    student: str
+    file: int
+
+
+@dataclass(frozen=True)
+class NumbersChoice:
+    student: str
+    file: int
+    numbers: str  # SEEN or OWN
+
+
+@dataclass(frozen=True)
+class Result:
+    """What a run found. `notes` and `errors` are in English, and `told` in the notebook's language.
+
+    `grounds` has all that it depends on besides the file, and `why` says why it was run again.
+    """
+
+    status: str
+    student: str = ""
+    file: int = NO_FILE
+    numbers: str = SEEN
+    grounds: dict[str, Any] = field(default_factory=dict)
+    why: str = ""
+    language: str | None = None
+    scores: dict[str, float] = field(default_factory=dict)
+    parts: dict[str, list[Any]] = field(default_factory=dict)  # label, points and outcome
+    details: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
+    answers: dict[str, str] = field(default_factory=dict)
+    pictures: dict[str, list[str]] = field(default_factory=dict)
+    errors: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    told: list[str] = field(default_factory=list)
+
+    def answer(self, question: str) -> tuple[Any, ...]:
+        """All that a mark for this question is about."""
+        outcomes = [outcome for *_, outcome in self.parts.get(question, [])]
+        return self.answers.get(question), self.pictures.get(question, []), outcomes
+
+
+@dataclass(frozen=True)
+class Mark:
+    """The lecturer's mark or comment, on the answer in one file."""
+
+    student: str
+    question: str
+    file: int
+    points: float | None = None
+    comment: str = ""
+
+
+@dataclass(frozen=True)
+class Timing:
+    """When a file came in, as a platform's sheet of marks has it."""
+
+    student: str
+    file: int
+    handed_in: str
+    days_late: int
+
+
+@dataclass(frozen=True)
+class Deadline:
+    """A student's own, from a platform's sheet."""
+
+    student: str
+    due: str
+
+
+@dataclass(frozen=True)
+class Score:
+    """A score as it was published, what it rested on, and why it differs from the one before."""
+
+    student: str
+    score: float | None
+    scores: dict[str, float | None]
+    basis: dict[str, Any]
+    why: str = ""
+    old: float | None = None
+    date: str = ""
+
+
+@dataclass(frozen=True)
+class Tables:
+    """Digests of the tables of grades as we wrote them, which show if they are typed into."""
+
+    digests: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Exported:
+    """What a student's cell of a platform's sheet held, and what we put in it."""
+
+    student: str
+    column: str
+    found: float | None
+    written: float | None
+    comment: str = ""
+
+
+Entry = (
+    Enrolment
+    | MasterText
+    | Version
+    | Settings
+    | File
+    | Arrival
+    | Stray
+    | Disowned
+    | FileChoice
+    | NumbersChoice
+    | Result
+    | Mark
+    | Timing
+    | Deadline
+    | Score
+    | Tables
+    | Exported
+)
