@@ -107,7 +107,7 @@ OTHERS = {
     "blank": ("blank", "0", "0", "0"),
     "corrupt": ("unreadable", "", "", ""),
     "absent": ("missing", "", "", ""),
-    "copier": ("graded", "3", "0", "3"),
+    "copier": ("needs a choice", "5", "2", "3"),
     "twice": ("ambiguous", "", "", ""),
     "zipper": ("unreadable", "", "", ""),
 }
@@ -140,8 +140,8 @@ def test_a_misbehaving_class(classroom, monkeypatch, subtests):
             assert row["max_score"] == "9"
             page = room.feedback(student)
             assert not any(secret in page for secret in ("secret", "31337", "assert", "Traceback"))
-    assert "released to right" in table["copier"]["notes"]
-    assert "released to" not in room.feedback("copier")
+    assert "id of a classmate, right" in table["copier"]["notes"]
+    assert "classmate" not in room.feedback("copier")
     assert "numbers differed" in table["numbers"]["notes"]
     assert table["right"]["notes"] == ""
     assert "In " not in room.feedback("right")
@@ -152,7 +152,7 @@ def test_a_misbehaving_class(classroom, monkeypatch, subtests):
     assert "timed out in the answer to q1" in room.feedback("loop")
     assert before == {path: path.read_bytes() for path in room.inbox.rglob("*") if path.is_file()}
 
-    errors = json.loads((room.course / "results/tiny/nosy.json").read_text())["errors"]
+    errors = room.result("nosy").errors
     (folder, files, home, has_token), _ = (json.loads(e.split("Error: ")[1]) for e in errors)
     assert str(room.root) not in folder + home
     assert (files, has_token) == ([], False)
@@ -199,7 +199,7 @@ def test_an_interrupted_run_keeps_its_grades_and_resumes(classroom, quick_runs):
     )
     command = ["homework", "grade", "tiny", room.inbox, "--course", room.course, "--timeout", "90"]
     with subprocess.Popen([sys.executable, "-m", "bayesviz", *command, "--jobs", "2"]) as grader:
-        while grader.poll() is None and not (room.course / "results/tiny/ada.json").exists():
+        while grader.poll() is None and not room.result("ada"):
             time.sleep(0.05)
         kernels = psutil.Process(grader.pid).children(recursive=True)
         grader.terminate()

@@ -47,7 +47,7 @@ def test_what_a_notebook_can_see(classroom, monkeypatch, confined):
         look = LOOK.format(paths=paths, port=port, confined=confined, marker=marker)
         room.hand_in("ada.ipynb", room.notebook("ada").solve().add("q1-check", look))
         assert room.grade(*[] if confined else ["--unconfined"]) == 0
-    (error,) = json.loads((room.course / "results/tiny/ada.json").read_text())["errors"]
+    (error,) = room.result("ada").errors
     assert json.loads(error.split("Error: ")[1]) == ([] if confined else [*paths, "listener"])
     assert room.table()["ada"]["score"] == "5"
     left = [p for p in psutil.process_iter(["cmdline"]) if marker in (p.info["cmdline"] or [])]
@@ -55,7 +55,7 @@ def test_what_a_notebook_can_see(classroom, monkeypatch, confined):
 
 
 @pytest.mark.parametrize("program", [None, "#!/bin/sh\necho 'no namespaces' >&2\nexit 1"])
-def test_without_bubblewrap_it_says_so_once_or_refuses(
+def test_without_bubblewrap_grading_stops_unless_told_otherwise(
     classroom, quick_runs, tmp_path, monkeypatch, capsys, program
 ):
     room = classroom(["ada", "bob"])
@@ -65,8 +65,11 @@ def test_without_bubblewrap_it_says_so_once_or_refuses(
         (tmp_path / "bwrap").write_text(program)
         (tmp_path / "bwrap").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert room.grade("--require-confinement") == 2
-    assert ("no namespaces" if program else "not installed") in capsys.readouterr().err
+    for options in [], ["--require-confinement"]:
+        assert room.grade(*options) == 2
+        said = capsys.readouterr().err
+        assert ("no namespaces" if program else "not installed") in said
+        assert "apt-get install bubblewrap" in said and "--unconfined" in said
     assert not quick_runs
-    assert room.grade() == 0
-    assert capsys.readouterr().err.count("unconfined") == 1
+    assert room.grade("--unconfined") == 0
+    assert room.table()["ada"]["score"] == "5"

@@ -180,6 +180,27 @@ def test_a_stray_note_is_not_the_written_answer(classroom):
     assert "text elsewhere" in room.table()["note"]["notes"]
 
 
+@pytest.mark.parametrize(
+    ("after", "source", "kind", "answer"),
+    [
+        ("q3-written", "# Because it is\n# so.", "code", "Because it is\nso."),
+        ("q3-written", "Because it is so.", "code", "Because it is so."),
+        ("q3-written", "因为如此", "code", "因为如此"),
+        ("q3-written", 'print("Because it is so.")', "code", 'print("Because it is so.")'),
+        ("text-4", '"""Because it is so."""', "code", '"""Because it is so."""'),
+        ("hand-in", "Because it is so.", "markdown", "Because it is so."),
+    ],
+)
+def test_a_written_answer_in_the_wrong_cell_waits_for_a_mark(
+    classroom, after, source, kind, answer
+):
+    room = classroom(["ada"])
+    room.hand_in("ada.ipynb", room.notebook("ada").solve().add(after, source, kind))
+    room.grade()
+    assert (room.table()["ada"]["status"], room.table()["ada"]["q3"]) == ("needs marking", "")
+    assert room.table("marks/tiny.csv")["q3:ada"]["answer"] == answer
+
+
 def test_an_overridden_mark_reads_the_same_everywhere(classroom):
     room = classroom(["ada"])
     room.hand_in("ada.ipynb", room.notebook("ada"))

@@ -8,9 +8,11 @@ import json
 import re
 import shutil
 import sys
+import tempfile
 import time
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import openpyxl
 import pytest
@@ -18,6 +20,8 @@ import pytest
 from bayesviz.cli import main
 from bayesviz.course.homework import submission
 from bayesviz.lecturer.grade.collect import collect
+from bayesviz.lecturer.people import People
+from bayesviz.lecturer.record.folder import Course
 
 pytestmark = pytest.mark.usefixtures("quick_runs")
 
@@ -37,9 +41,19 @@ def zipped(files):
     return content.getvalue()
 
 
+def collected(source):
+    """Each student's files, and why the others are nobody's."""
+    with tempfile.TemporaryDirectory() as course:
+        delivered, strays = collect(source, "tiny", People(NAMES), Course(Path(course)))
+    files = {
+        one.student: [d.file for d in delivered if d.student == one.student] for one in delivered
+    }
+    return SimpleNamespace(files=files, strays=list(map(str, strays)))
+
+
 def sort_out(tmp_path, files):
     (tmp_path / "all.zip").write_bytes(zipped(files))
-    return collect(tmp_path / "all.zip", "tiny", NAMES)
+    return collected(tmp_path / "all.zip")
 
 
 @pytest.mark.parametrize(
@@ -81,7 +95,8 @@ def test_paths_that_leave_a_zip_are_reported_and_never_written(room, tmp_path, p
     assert [path.name for path in tmp_path.rglob("*")] == ["in", "all.zip"]
 
 
-def test_clutter_and_second_copies_are_not_second_submissions(room, tmp_path):
+def test_clutter_and_second_copies_are_not_second_submissions(classroom, capsys):
+    room = classroom(NAMES)
     solved, blank = room.notebook("007").solve().text(), room.notebook("007").text()
     other = room.notebook("007")
     other.json["metadata"]["bayesviz"]["assignment"] = "hw2"
@@ -95,10 +110,10 @@ def test_clutter_and_second_copies_are_not_second_submissions(room, tmp_path):
         "from somebody.ipynb": blank,
         "index.html": "<p>",
     }
-    found = sort_out(tmp_path, files)
-    (file,) = found.files["007"]
-    assert file.digest == submission.parse("", solved.encode()).digest
-    assert [stray.partition(",")[0] for stray in found.strays] == [
+    (room.root / "all.zip").write_bytes(zipped(files))
+    assert room.grade(source=room.root / "all.zip") == 0
+    assert (room.table()["007"]["status"], room.table()["007"]["score"]) == ("graded", "5")
+    assert re.findall("Not graded: ([^,]*)", capsys.readouterr().err) == [
         "index.html: no student is named"
     ]
 
@@ -126,7 +141,7 @@ def test_a_file_past_the_size_limit_is_refused(tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="links need privileges")
 def test_a_link_to_a_classmates_file_is_not_followed(room, tmp_path):
     (tmp_path / "ann.ipynb").symlink_to(room.course / "release/007/tiny.ipynb")
-    assert "link" in collect(tmp_path, "tiny", NAMES).files["ann"][0].fault
+    assert "link" in collected(tmp_path).files["ann"][0].fault
 
 
 def strip_metadata(notebook):
@@ -186,11 +201,11 @@ def test_late_work_and_a_chosen_file_join_the_earlier_grades(classroom, quick_ru
     room.grade(source=room.root / "late.zip")
     room.grade()
     assert [row["score"] for row in room.table().values()] == ["5", "5", "5"]
-    assert len(quick_runs) == 3
+    assert len(quick_runs) == 4
 
     room.hand_in("ada/tiny.ipynb", room.notebook("ada").solve().set("q1-answer", "product = 0"))
     room.grade()
-    assert (room.table()["ada"]["score"], len(quick_runs)) == ("3", 4)
+    assert (room.table()["ada"]["score"], len(quick_runs)) == ("3", 5)
     room.hand_in("ada/tiny.ipynb", "{")
     room.grade()
     assert room.table()["ada"]["score"] == "3"
@@ -246,8 +261,10 @@ def test_marks_survive_regrading(marking):
 
     room.hand_in("007.ipynb", room.notebook("007").solve().set("q3-written", "Rewritten."))
     room.grade()
-    assert room.table()["007"]["q3"] == "2.5"
-    assert "changed since it was marked" in room.table()["007"]["notes"]
+    assert (room.table()["007"]["status"], room.table()["007"]["q3"]) == ("needs marking", "")
+    assert "changed since you gave it 2.5" in room.table()["007"]["notes"]
+    assert room.table("marks/tiny.csv")["q3:007"]["answer"] == "Rewritten."
+    assert "2,5" in room.sheet.read_text(encoding="utf-8")
 
 
 def test_a_mark_can_override_an_automatic_score(marking):

@@ -25,24 +25,17 @@ def room(classroom):
 
 
 @pytest.mark.parametrize(
-    ("typed", "student"),
-    [
-        ("00731", "00731"),
-        (" ALove ", "00731"),
-        ("Ada@Example.org", "00731"),
-        ("００８４２", "00842"),
-    ],
+    ("typed", "student"), [("00731", "00731"), (731, "00731"), (" ００８４２ ", "00842")]
 )
-def test_an_id_login_or_email_gives_a_student_their_own_numbers(room, capsys, typed, student):
+def test_an_id_gives_the_numbers_of_the_students_own_notebook(room, capsys, typed, student):
     variables = run(room.class_notebook(typed), "student-id", "numbers")
     assert {name: variables[name] for name in "ab"} == room.notebook(student).numbers
     assert f"a = {variables['a']}" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize(("typed", "words"), [("", "Type your id"), (731, "'731' is not on the")])
-def test_an_unknown_id_gets_a_clear_message(room, typed, words):
-    with pytest.raises(UnknownIdError, match=words):
-        run(room.class_notebook(typed), "student-id", "numbers")
+def test_no_id_gets_a_clear_message(room):
+    with pytest.raises(UnknownIdError, match="Type your id"):
+        run(room.class_notebook(""), "student-id", "numbers")
 
 
 def test_the_class_notebook_gives_nothing_away(room):
@@ -53,38 +46,81 @@ def test_the_class_notebook_gives_nothing_away(room):
     assert [word for word in private if word in text] == []
 
 
-def test_a_student_who_joins_late_is_in_the_next_class_notebook(classroom):
+def test_the_class_notebook_is_the_same_whoever_is_enrolled(classroom):
     room = classroom(["ada"])
-    before = room.notebook("ada").numbers
-    room.release(["bob"], assignment="tiny")
-    for student, numbers in ("ada", before), ("bob", room.notebook("bob").numbers):
-        assert run(room.class_notebook(student), "student-id", "numbers")["a"] == numbers["a"]
+    posted, before = (room.course / "release/tiny.ipynb").read_bytes(), room.notebook("ada").numbers
+    seen = run(room.class_notebook("bob"), "student-id", "numbers")
+    room.release([*"cdefg", "bob"], assignment="tiny")
+    assert (room.course / "release/tiny.ipynb").read_bytes() == posted
+    assert (room.notebook("ada").numbers, room.notebook("bob").numbers["a"]) == (before, seen["a"])
 
 
-def test_a_large_class_is_drawn_in_parallel_and_alike(classroom, capsys):
-    students = [f"s{index}" for index in range(30)]
-    large = classroom(students)
-    assert "30/30" in capsys.readouterr().err
-    small = classroom(students[-2:])
-    assert large.notebook("s29").numbers == small.notebook("s29").numbers
+def test_a_pool_is_alike_when_it_is_drawn_in_parallel(classroom, monkeypatch):
+    alone = classroom(["ada"])
+    monkeypatch.setattr("bayesviz.lecturer.release.release._WORTH_WORKERS", -1)
+    assert classroom(["ada"]).class_notebook("").json == alone.class_notebook("").json
+
+
+def worked(room, typed):
+    """The class's notebook, with the answer typed in as a number."""
+    seen = run(room.class_notebook(typed), "student-id", "numbers")
+    return room.class_notebook(typed).set("q1-answer", f"product = {seen['a'] * seen['b']}")
 
 
 @pytest.mark.usefixtures("quick_runs")
-def test_grading_goes_by_the_typed_id_and_notes_borrowed_numbers(classroom):
-    room = classroom(f"{ROSTER}3,Cy,,\n4,Di,,\n")
-    room.hand_in("anything.ipynb", room.class_notebook("ALOVE"))
-    theirs = room.notebook("00731")
-    typed = f"product = {theirs.numbers['a'] * theirs.numbers['b']}"
-    room.hand_in("00842/tiny.ipynb", room.class_notebook("alove").set("q1-answer", typed))
-    room.hand_in("3/tiny.ipynb", room.class_notebook(""))
-    room.hand_in(
-        "4.ipynb", room.notebook("4").solve().set("numbers", theirs.cell("numbers")["source"])
-    )
+@pytest.mark.parametrize(
+    ("typed", "is_own"),
+    [("ALove", True), ("ada@example.org", True), ("00713", False), ("Ada Lovelace", False)],
+)
+def test_work_is_judged_on_the_numbers_that_it_showed(classroom, typed, is_own):
+    room = classroom(ROSTER)
+    room.hand_in("00731/tiny.ipynb", worked(room, typed))
     room.grade()
-    table = room.table()
-    assert [row["score"] for row in table.values()] == ["5", "3", "5", "5"]
-    assert ["released to 00731" in row["notes"] for row in table.values()] == [False, True] * 2
-    assert "00731" not in room.feedback("00842") + room.feedback("4")
+    row = room.table()["00731"]
+    assert (row["status"], row["score"]) == ("graded", "5")
+    assert (row["notes"] == "") if is_own else (repr(typed) in row["notes"])
+
+
+@pytest.mark.usefixtures("quick_runs")
+def test_an_id_that_was_changed_after_the_run_does_not_hide_what_was_seen(classroom):
+    room = classroom(ROSTER)
+    notebook = worked(room, "zhang").set("student-id", 'student_id = "00731"')
+    printed = {
+        "output_type": "stream",
+        "name": "stdout",
+        "text": "Your numbers for tiny, as zhang:\n",
+    }
+    notebook.cell("numbers")["outputs"] = [printed]
+    room.hand_in("00731/tiny.ipynb", notebook)
+    room.grade()
+    assert (room.table()["00731"]["status"], room.table()["00731"]["score"]) == (
+        "needs a choice",
+        "5",
+    )
+
+
+@pytest.mark.usefixtures("quick_runs")
+def test_under_a_classmates_id_the_lecturer_sees_both_scores_and_chooses(classroom, capsys):
+    room = classroom(ROSTER)
+    room.hand_in("00731/tiny.ipynb", worked(room, "00842"))
+    room.grade()
+    row = room.table()["00731"]
+    assert (row["status"], row["score"]) == ("needs a choice", "5")
+    assert "00842. The tests give 5 on the numbers that it shows, and 3 on" in row["notes"]
+    assert "an id that is not yours" in room.words("00731")
+    assert "00842" not in room.feedback("00731")
+    for numbers, score, words in ("own", "3", "on your own"), ("seen", "5", "graded on those"):
+        capsys.readouterr()
+        assert room.run("choose", "alove", "--numbers", numbers) == 0
+        assert f"-> {score} (you chose" in capsys.readouterr().out
+        room.grade()
+        assert (room.table()["00731"]["status"], room.table()["00731"]["score"]) == (
+            "graded",
+            score,
+        )
+        assert words in room.words("00731")
+        shown = room.notebook("00731" if numbers == "own" else "00842").numbers
+        assert f"a = {shown['a']}" in room.words("00731")
 
 
 @pytest.fixture
@@ -126,6 +162,21 @@ def test_the_last_cell_says_which_of_two_values_counts(room, last_cell):
     said = last_cell(notebook, run(notebook, "q1-answer", "q2-answer", "mine"))
     assert "product: 1\n" in said
     assert "Changed after the next question begins: product." in said
+
+
+def test_the_last_cell_claims_text_elsewhere_only_if_there_is_some(room, last_cell):
+    notebook = room.notebook("00731").solve()
+    screen = run(notebook, "numbers", "q1-answer", "q2-answer")
+    assert "elsewhere" not in last_cell(notebook, screen)
+    assert "text elsewhere" in last_cell(notebook.add("q1-check", "Because.", "markdown"), screen)
+
+
+def test_the_last_cell_accepts_an_answer_above_its_blank(room, last_cell):
+    notebook = room.notebook("00731").solve().set("q1-answer", "product = ...")
+    notebook.add("text-2", "product = 7", id="mine").add("q3-written", "# Because.")
+    said = last_cell(notebook, run(notebook, "numbers", "mine", "q1-answer", "q2-answer"))
+    assert "product: 7\n" in said
+    assert "✗" not in said
 
 
 def test_the_last_cell_without_a_saved_file(tmp_path, monkeypatch, capsys):

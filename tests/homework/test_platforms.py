@@ -7,6 +7,7 @@ import csv
 import io
 import zipfile
 
+import nbformat
 import pytest
 
 from bayesviz.lecturer.release.roster import read_roster
@@ -78,7 +79,7 @@ def test_a_clear_name_overrules_a_classmates_stamp(classroom, layout):
     room, senders = classroom(CLASS), [s for s in CLASS if CLASS[s] != "Li Wei"]
     files = {NAMED[layout](s): signed(room, s, OTHER[s]) for s in senders}
     assert credited(room, files) == {s: s for s in senders}
-    assert "released to 102" in room.table()["101"]["notes"]
+    assert "id of a classmate, 102" in room.table()["101"]["notes"]
 
 
 @pytest.mark.parametrize(
@@ -111,12 +112,16 @@ def test_one_late_file_leaves_what_was_known_of_the_others(classroom, capsys):
     room.grade(source=room.download(files))
     late = room.download({"cyd.ipynb": room.notebook("cyd").solve()})
     room.grade(source=late)
-    assert [row["status"] for row in room.table().values()] == ["graded", "ambiguous", "graded"]
-    assert "released to bob" in room.table()["ada"]["notes"]
-    assert "keep an earlier result: 1" in capsys.readouterr().err
-    (room.course / "results/tiny/ada.json").unlink()
+    assert [row["status"] for row in room.table().values()] == [
+        "needs a choice",
+        "ambiguous",
+        "graded",
+    ]
+    assert "id of a classmate, bob" in room.table()["ada"]["notes"]
+    assert room.run("choose", "ada", "--file", "none") == 0
+    assert "ada: 5 -> no score (no file counts now)" in capsys.readouterr().out
     room.grade(source=late)
-    assert [room.table()["ada"][column] for column in ("status", "notes")] == ["missing", ""]
+    assert [room.table()["ada"][column] for column in ("status", "score")] == ["missing", ""]
 
 
 def test_names_that_a_zip_does_not_mark_as_utf8(classroom):
@@ -189,9 +194,9 @@ def test_moodle_there_and_back(moodle, capsys):
     sheet, pages = exported(moodle, MOODLE.format("", "", "") + stranger, encoding="utf-8-sig")
     assert sheet == MOODLE.format(5, 3, "") + stranger
     assert pages == {
-        "Li Wei_71_assignsubmission_file/tiny-feedback.html": moodle.feedback(WEI),
-        "Li Wei_72_assignsubmission_file/tiny-feedback.html": moodle.feedback(LI),
-        "Ada ONeil_73_assignsubmission_file/tiny-feedback.html": moodle.feedback(ADA),
+        "Li Wei_71_assignsubmission_file_/tiny-feedback.html": moodle.feedback(WEI),
+        "Li Wei_72_assignsubmission_file_/tiny-feedback.html": moodle.feedback(LI),
+        "Ada ONeil_73_assignsubmission_file_/tiny-feedback.html": moodle.feedback(ADA),
     }
     said = capsys.readouterr().err
     for note in "roster: Cy Fir", "O'Neil: needs marking", "Fry: missing", "Late by 2 days":
@@ -258,14 +263,19 @@ def test_canvas_there_and_back(classroom, capsys, roster, pat, sam):
         "elmsam_LATE_612_902_tiny-1.ipynb": room.notebook(sam).solve().set("q1-answer", ""),
     }
     room.grade("--penalty", "10%", source=room.download(files))
-    sheet, pages = exported(room, CANVAS.format(1, "", ""))
+    sheet, pages = exported(room, CANVAS.format("", "", ""))
     assert sheet == CANVAS.format(5, 2.1, "")
-    assert pages == {
-        "ashpat_611_901_tiny-feedback.html": room.feedback(pat),
-        "elmsam_LATE_612_902_tiny-feedback.html": room.feedback(sam),
-    }
+    assert list(pages) == [
+        "ashpat_611_901_tiny-feedback.ipynb",
+        "elmsam_LATE_612_902_tiny-feedback.ipynb",
+    ]
+    for page, score in zip(pages.values(), (5, 2.1), strict=True):
+        nbformat.validate(notebook := nbformat.reads(page, 4))
+        assert f"{score} of 9 points" in notebook.cells[0].source
     assert "Test" not in capsys.readouterr().err
-    sheet, _ = exported(room, CANVAS.format("", "", ""), "--column", "tiny 10")
+    sheet, _ = exported(
+        room, CANVAS.format("", "", ""), "--column", "tiny 10", "--overwrite", "all"
+    )
     assert sheet == CANVAS.format("", "", "").replace("8.50", "5")
 
 

@@ -1,6 +1,8 @@
 """Rosters, masters and the course folder."""
 
+import itertools
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +15,7 @@ from bayesviz.cli import main
 from bayesviz.lecturer.master import Master
 from bayesviz.lecturer.release.roster import read_roster
 
+TINY = Path(__file__).with_name("tiny.md")
 CLASS = {"007": "张三", "0120": "O'Neil, Ada"}
 
 
@@ -76,7 +79,6 @@ def test_a_release_is_valid_holds_no_secret_and_repeats(classroom):
 
     assert room.release(CLASS) == 0
     assert files(room) == before
-    (room.course / "assignments/tiny/students.json").unlink()
     assert room.release(CLASS, "--replace") == 0
     assert files(room) == before
 
@@ -87,7 +89,7 @@ def test_numbers_depend_on_the_secret(classroom, tmp_path):
     for name in "ab":
         room.course = tmp_path / name
         assert room.release(CLASS) == 0
-        numbers.add((room.course / "assignments/tiny/students.json").read_bytes())
+        numbers.add((room.course / "release/tiny.ipynb").read_bytes())
         assert sys.platform == "win32" or not (room.course / "secret").stat().st_mode & 0o077
     assert len(numbers) == 2
 
@@ -122,8 +124,8 @@ def test_a_release_is_not_changed_by_accident(classroom, tmp_path, capsys):
 
 def test_a_newer_course_format_is_refused(classroom, capsys):
     room = classroom(["ada"])
-    assert json.loads((room.course / "course.json").read_text()) == {"format": 1}
-    (room.course / "course.json").write_text('{"format": 2}')
+    assert json.loads((room.course / "course.json").read_text()) == {"format": 2}
+    (room.course / "course.json").write_text('{"format": 3}')
     assert (room.grade(), room.release(["ada"])) == (2, 2)
     assert capsys.readouterr().err.count("Upgrade bayesviz") == 2
 
@@ -170,7 +172,7 @@ def test_a_private_assignment_can_start_from_ours(tmp_path, capsys):
 def test_students_need_no_extra():
     script = """
 import sys
-sys.modules.update(nbgrader=None, jupytext=None)
+sys.modules.update(jupytext=None)
 from bayesviz.course.homework import visible_check
 from bayesviz.cli import main
 sys.exit(main(["homework", "check", "hw1"]))
@@ -188,8 +190,26 @@ def test_the_master_in_the_manual_works(tmp_path):
 
 
 def test_an_unsolvable_draw_is_never_released(classroom, monkeypatch):
-    room = classroom(["ada"])
-    draws = iter(["a = 1000\nb = 0.5", "a = 1000\nb = 3"])
+    draws = itertools.cycle(["a = 1000\nb = 0.5", "a = 1000\nb = 3"])
     monkeypatch.setattr(Master, "draw", lambda self, seed: next(draws))
-    assert room.release(["bob"]) == 0
-    assert room.notebook("bob").numbers == {"a": 1000, "b": 3}
+    room = classroom(list("abcdefgh"))
+    assert [room.notebook(student).numbers for student in "abcdefgh"] == 8 * [{"a": 1000, "b": 3}]
+
+
+def test_a_course_in_the_home_folder_and_in_a_clone(tmp_path):
+    """A Windows shell passes ~ on as it is, and its console may have only code page 1252."""
+    (tmp_path / "roster.csv").write_text("id,name\n007,Ada\n", encoding="utf-8")
+    environment = os.environ | dict.fromkeys(["HOME", "USERPROFILE"], str(tmp_path / "home"))
+    environment["PYTHONIOENCODING"] = "cp1252"
+    release = ["homework", "release", TINY, "--roster", "roster.csv", "--course", "~/x"]
+    for _ in range(2):
+        command = [sys.executable, "-m", "bayesviz", *release]
+        run = subprocess.run(
+            command, cwd=tmp_path, env=environment, capture_output=True, check=True
+        )
+        (tmp_path / "roster.csv").write_text("id,name\n008,张三\n", encoding="utf-8")
+    assert b"New: 008 " in run.stdout
+    assert (tmp_path / "home/x/secret").exists() and not (tmp_path / "~").exists()
+    subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
+    status = subprocess.check_output(["git", "status", "-s", "-uall", "home/x"], cwd=tmp_path)
+    assert status == b""

@@ -13,6 +13,7 @@ import pytest
 from bayesviz.cli import main
 from bayesviz.course.homework.checking import RIGHT
 from bayesviz.lecturer.master import BUILT_IN, Master
+from bayesviz.lecturer.ours import with_our_hints
 from bayesviz.lecturer.record.folder import locked
 from bayesviz.lecturer.release.verify import outcomes, solutions
 
@@ -25,7 +26,38 @@ def blank(notebook):
     return notebook.set("q1-answer", "product = ...")
 
 
+def above(notebook, source):
+    return blank(notebook).add("text-2", source)
+
+
 HABITS = {
+    "above an untouched blank": lambda n: above(n, "product = a * b"),
+    "above the blank, before the question": lambda n: blank(n).add("numbers", "product = a * b"),
+    "a function above its stub": lambda n: n.add(
+        "figure-1", "def scale(values):\n    return [b * v for v in values]"
+    ).set("q2-answer", "def scale(values):\n    return ..."),
+    "both answers at the top": lambda n: above(
+        n, "product = a * b\nscale = lambda values: [b * v for v in values]"
+    ).set("q2-answer", "def scale(values):\n    return ..."),
+    "a blank that is filled in place": lambda n: n.set(
+        "q1-answer", "product = [...]\nproduct[0] = a * b\n(product,) = product"
+    ),
+    "Jupyter's own magics": lambda n: n.set(
+        "q1-answer",
+        "%autosave 30\n%clear\n%config InlineBackend.figure_format='svg'\nproduct = a * b",
+    ),
+    "a task": lambda n: n.set(
+        "q1-answer", "import asyncio\nasyncio.create_task(asyncio.sleep(0))\nproduct = a * b"
+    ),
+    "await": lambda n: n.set(
+        "q1-answer", "import asyncio\nproduct = await asyncio.sleep(0, a * b)"
+    ),
+    "Colab's modules": lambda n: n.set(
+        "q1-answer", "from google.colab import drive\ndrive.mount('/x')\nproduct = a * b"
+    ),
+    "numpy spoilt afterwards": lambda n: n.extend(
+        "q2-answer", "import json, numpy as np\nnp.abs = np.asarray = np.isclose = json.dumps = 3"
+    ),
     "below the check": lambda n: blank(n).add("q1-check", "product = a * b"),
     "corrected below the check": lambda n: n.set("q1-answer", "product = 1").add(
         "q1-check", "product = a * b"
@@ -61,6 +93,13 @@ HABITS = {
     ),
 }
 SLIPS = {
+    "a right answer after an error": lambda n: n.set("q1-answer", "1 / 0\nproduct = a * b"),
+    "a value that equals anything": lambda n: n.set(
+        "q1-answer", "from unittest.mock import ANY\nproduct = ANY"
+    ),
+    "a number that equals anything": lambda n: n.set(
+        "q1-answer", "product = type('N', (int,), {'__eq__': lambda *_: True})(1)"
+    ),
     "spoilt below the check": lambda n: n.add("q1-check", "product = 0"),
     "corrected too late": lambda n: n.set("q1-answer", "product = 0").add(
         "text-3", "product = a * b"
@@ -77,7 +116,6 @@ SLIPS = {
 }
 
 
-@pytest.mark.usefixtures("quick_runs")
 def test_right_answers_earn_their_marks_and_wrong_ones_do_not(classroom, subtests):
     cases = HABITS | SLIPS
     room = classroom([f"s{index}" for index in range(len(cases))])
@@ -87,6 +125,10 @@ def test_right_answers_earn_their_marks_and_wrong_ones_do_not(classroom, subtest
     for name, row in zip(cases, room.table().values(), strict=True):
         with subtests.test(name):
             assert (row["q1"], row["q2"]) == ("2" if name in HABITS else "0", "3")
+    notes = dict(zip(cases, (row["notes"] for row in room.table().values()), strict=True))
+    assert "the product is right by the end of the notebook" in notes["corrected too late"]
+    assert "ZeroDivisionError" in notes["a right answer after an error"]
+    assert notes["spoilt below the check"] == notes["Jupyter's own magics"] == ""
 
 
 R_SQUARED = "((x1 / sigma1) ** 2 - 2 * rho * x1 * x2 / sigma1 / sigma2 + (x2 / sigma2) ** 2)"
@@ -125,7 +167,7 @@ radius_squared = k * m**2 / (k - 1) ** 2 + 2 * k * abs(sp.log(k)) / (k - 1)
 @either_master
 @pytest.mark.parametrize(("name", "question", "typed"), FORMULAS, ids=range(len(FORMULAS)))
 def test_formulas_as_students_write_them(folder, name, question, typed):
-    master = Master.find(str(folder / f"{name}.md"))
+    master = with_our_hints(Master.find(str(folder / f"{name}.md")))
     results, _ = outcomes(master, master.draw("a"), solutions(master) | {question: typed})
     assert set(results) == {RIGHT}
 
@@ -144,8 +186,9 @@ def test_a_wrong_formula_is_merely_wrong(wrong):
 
 def test_an_old_master_keeps_its_own_meaning_if_its_question_was_changed():
     text = (FIRST_RELEASE / "hw2.md").read_text(encoding="utf-8")
-    assert Master("quiz", text).questions[3].given == "k > 1"
-    assert Master("quiz", text.replace("$k > 1$", "$k < 1$")).questions[3].given == ""
+    assert with_our_hints(Master("quiz", text)).questions[3].given == "k > 1"
+    changed = Master("quiz", text.replace("$k > 1$", "$k < 1$"))
+    assert with_our_hints(changed).questions[3].given == ""
 
 
 def test_every_habit_at_once_in_a_real_kernel_under_an_old_master(tmp_path):
@@ -180,7 +223,8 @@ def test_every_habit_at_once_in_a_real_kernel_under_an_old_master(tmp_path):
     assert main(["homework", "grade", "hw1", str(tmp_path / "mine.ipynb"), *course]) == 0
     with (tmp_path / "course/grades/hw1.csv").open(encoding="utf-8-sig") as file:
         (row,) = csv.DictReader(file)
-    assert (row["status"], row["score"], row["notes"]) == ("graded", "26", "")
+    copied = "Word for word our public solution: q2, q5, q6."
+    assert (row["status"], row["score"], row["notes"]) == ("graded", "26", copied)
 
 
 @pytest.mark.usefixtures("quick_runs")
@@ -210,7 +254,7 @@ def test_a_result_from_before_this_rule_is_worked_out_again(classroom, quick_run
     room = classroom(["ada"])
     room.hand_in("ada.ipynb", room.notebook("ada").solve())
     with monkeypatch.context() as patch:
-        patch.setattr("bayesviz.lecturer.grade.grade._RULES", 1)
+        patch.setattr("bayesviz.lecturer.record.grounds.RULES", 1)
         room.grade()
     room.grade()
     room.grade()
@@ -231,4 +275,4 @@ def test_a_second_command_waits_for_the_first(classroom):
     watchdog.cancel()
     assert second.returncode == 0
     assert room.table()["ada"]["status"] == "missing"
-    assert json.loads((room.course / "course.json").read_text()) == {"format": 1}
+    assert json.loads((room.course / "course.json").read_text()) == {"format": 2}

@@ -51,7 +51,7 @@ class Cell:
     reread: str = ""
 
 
-@dataclass
+@dataclass(eq=False)
 class Outline:
     """`released` has each cell's text as the student got it."""
 

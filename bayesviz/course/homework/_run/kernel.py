@@ -15,11 +15,12 @@ import pickle
 import sys
 from collections.abc import Callable
 from typing import Any
+from warnings import catch_warnings
 
-import numpy as np
 import sympy as sp
 from IPython.core.error import UsageError
 from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
+from numpy import asarray, errstate
 from traitlets.config import Config
 
 from ....language import use_language
@@ -35,7 +36,7 @@ _OPERATORS = "call getitem add sub mul matmul truediv pow neg eq lt"
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     **{name: getattr(operator, name) for name in _OPERATORS.split()},
     **{function.__name__: function for function in (getattr, len, iter, next, float, str, repr)},
-    "array": np.asarray,
+    "array": asarray,
 }
 
 
@@ -129,7 +130,9 @@ class _Session:
     def use(self, operation: str, pickled: str) -> Message:
         """Call a function of the student's, or look into an object of theirs."""
         arguments, options = self._unpickle(pickled)
-        return {"value": encode(_OPERATIONS[operation](*arguments, **options), self._kept)}
+        # A student's warning filters and numpy settings must not decide a mark.
+        with catch_warnings(action="ignore"), errstate(all="ignore"):
+            return {"value": encode(_OPERATIONS[operation](*arguments, **options), self._kept)}
 
     def _unpickle(self, pickled: str) -> Any:
         """The judge is trusted, so what it sends need not be plain data."""

@@ -179,11 +179,14 @@ def _answer(
 ) -> list[SubmittedCell]:
     """What the student wrote under a question. Scratch code is no part of a written answer."""
     meant = (f"{question.id}-answer", f"{question.id}-written")
+    asked = {name for other in master.questions for name in other.names}
     names = [cell.id for cell in section]
     end = names.index(LAST_CELL) if LAST_CELL in names else len(names)
 
     def is_theirs(cell: SubmittedCell) -> bool:
-        return not cell.id and bool(question.parts or not cell.is_code or _has_words(cell.source))
+        if cell.id or question.parts or not cell.is_code:
+            return not cell.id
+        return _has_words(cell.source) and not asked & _defined([cell])
 
     found = [
         cell
