@@ -64,6 +64,7 @@ def take_edits(record: Record, settings: Mapping[str, Any] | None = None) -> Non
 def publish(record: Record, failures: Mapping[str, str] | None = None) -> list[Row]:
     """Say which scores changed, and write the grades, the sheet of marks and every page."""
     take_marks(record)
+    take_typed_scores(record)  # again, since grading may have taken a while
     rows = standing(record)
     for row in rows:
         if failures and row.student in failures:

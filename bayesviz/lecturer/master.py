@@ -157,7 +157,8 @@ def built_in() -> list[str]:
 def _translator(language: str, name: str) -> twins.Translate:
     """Our assignments' translations give answers away, so they are apart from the package's."""
     ours = gettext.translation("assignments", BUILT_IN / "locale", [language], fallback=True)
-    return lambda kind, english: ours.pgettext(f"{name} {kind}", english)
+    look_up = ours.pgettext
+    return lambda kind, english: look_up(f"{name} {kind}", english)
 
 
 def _unmarked(source: str) -> str:

@@ -44,6 +44,12 @@ class People:
     def with_key(self, text: str | None) -> str | None:
         return self.keys.get(folded(text or ""))
 
+    def with_numbers_of(self, typed: str) -> str | None:
+        """The student whose numbers an id picks, which it does without its leading zeros too."""
+        bare = folded(typed).lstrip("0")
+        alike = (student for key, student in self.keys.items() if bare and key.lstrip("0") == bare)
+        return self.with_key(typed) or next(alike, None)
+
     def called(self, name: str, run_together: bool = False) -> list[str]:
         """Those whose whole name fits best. Canvas runs the last name and the first together.
 

@@ -100,6 +100,16 @@ def test_an_id_that_was_changed_after_the_run_does_not_hide_what_was_seen(classr
 
 
 @pytest.mark.usefixtures("quick_runs")
+def test_a_notebook_from_another_course_is_pointed_out(classroom):
+    room, other = classroom(ROSTER), classroom(ROSTER)
+    (other.course / "secret").write_text("another")
+    other.release(ROSTER, "--replace")
+    room.hand_in("00731/tiny.ipynb", other.class_notebook("00731"))
+    room.grade()
+    assert "from no release in this course" in room.table()["00731"]["notes"]
+
+
+@pytest.mark.usefixtures("quick_runs")
 def test_under_a_classmates_id_the_lecturer_sees_both_scores_and_chooses(classroom, capsys):
     room = classroom(ROSTER)
     room.hand_in("00731/tiny.ipynb", worked(room, "00842"))

@@ -111,7 +111,7 @@ def run(top: Path) -> None:
     _ = edition.gettext
 
     senders = gradescope.sender(users, None, people).students
-    owner = people.with_key(notebook.worked_as)
+    owner = people.with_numbers_of(notebook.worked_as)
     student = owner if owner in senders or not senders else senders[0]
     if len(notebooks) != 1 or notebook.fault:
         words = _("Hand in exactly one readable notebook: your {file}.")
@@ -158,7 +158,7 @@ def _kernels(top: Path) -> Kernels:
     (top / "results").mkdir(exist_ok=True)
     private = [path for path in top.iterdir() if path.name not in ("env", "python")]
     for path in [*private, *confine.answers()]:
-        if path.exists():
+        if path.exists() and path.is_relative_to(top):
             path.chmod(path.stat().st_mode & 0o700)
     return Kernels(user=_NOBODY)
 

@@ -37,18 +37,18 @@ def confined(
         str(temporary),
         "/dev/shm",
     ]
-    return _bubblewrap(own, [*private, *([] if judge else answers())], "--bind", scratch) + command
+    return _bubblewrap(own, [*private, *([] if judge else answers())], scratch) + command
 
 
 def confined_parent(command: list[str], scratch: Path, private: Iterable[Path]) -> list[str]:
-    """The same for the parent of forked kernels, which they share, and so can write nowhere.
+    """The same for the parent of forked kernels, which can write only to `scratch`.
 
     It has the machine's /proc, without which the system would refuse each kernel one of its own.
     """
     # A child may not map root into a namespace of its own.
     user = ["--unshare-user", "--uid", str(os.getuid() or 1000), "--gid", str(os.getgid() or 1000)]
     own = [*user, "--bind", "/proc", "/proc", "--dir", "/tmp", "--remount-ro", "/dev"]
-    return _bubblewrap(own, [*private, *answers()], "--ro-bind", scratch) + command
+    return _bubblewrap(own, [*private, *answers()], scratch) + command
 
 
 def answers() -> list[Path]:
@@ -63,12 +63,12 @@ def _python_folders() -> list[str]:
     return python + list(filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep)))
 
 
-def _bubblewrap(own: list[str], private: list[Path], bind: str, scratch: Path) -> list[str]:
+def _bubblewrap(own: list[str], private: list[Path], scratch: Path) -> list[str]:
     return [
         shutil.which("bwrap") or "bwrap",
         *("--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--new-session"),
         *("--dev", "/dev", *own),
-        *_mounts(private, [bind, str(scratch), str(scratch)]),
+        *_mounts(private, ["--bind", str(scratch), str(scratch)]),
         *("--remount-ro", "/", "--"),
     ]
 

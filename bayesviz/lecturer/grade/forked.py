@@ -65,23 +65,21 @@ def _isolate(scratch: Path) -> None:
 
 
 def _mount_scratch(scratch: Path) -> None:
-    """Empty places to write in. What was shown under /tmp, which may be Python itself, stays."""
-    fonts = {path.name: path.read_bytes() for path in (scratch / "matplotlib").glob("*.json")}
-    staging = Path("/dev/shm")
-    _mount("tmpfs", staging, "tmpfs", _NO_SUID | _NO_DEVICES, _SCRATCH_SIZE)
-    for shown in Path("/tmp").iterdir():
-        if shown.is_dir():
-            (staging / shown.name).mkdir()
-            _mount(str(shown), staging / shown.name, "", _BIND_TREE)
-        else:
-            shutil.copy(shown, staging, follow_symlinks=False)
-    _mount(str(staging), Path("/tmp"), "", _BIND_TREE)
+    """Places of its own to write in, which cover the one place where the parent can."""
+    parents = os.open(scratch, os.O_RDONLY)
     _mount("tmpfs", scratch, "tmpfs", _NO_SUID | _NO_DEVICES, _SCRATCH_SIZE)
-    for name in "work", "matplotlib", "ipython":
-        (scratch / name).mkdir()
-    for name, content in fonts.items():
-        (scratch / "matplotlib" / name).write_bytes(content)
+    shutil.copytree(f"/proc/self/fd/{parents}", scratch, dirs_exist_ok=True)
+    os.close(parents)
     os.chdir(scratch / "work")
+    temporary = Path("/dev/shm")
+    _mount("tmpfs", temporary, "tmpfs", _NO_SUID | _NO_DEVICES, _SCRATCH_SIZE)
+    for shown in Path("/tmp").iterdir():  # which may be Python itself
+        if shown.is_dir():
+            (temporary / shown.name).mkdir()
+            _mount(str(shown), temporary / shown.name, "", _BIND_TREE)
+        else:
+            shutil.copy(shown, temporary, follow_symlinks=False)
+    _mount(str(temporary), Path("/tmp"), "", _BIND_TREE)
 
 
 def _drop_capabilities() -> None:

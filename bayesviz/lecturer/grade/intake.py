@@ -64,6 +64,7 @@ def _file(record: Record, delivery: Delivery, people: People) -> File:
         numbers=numbers_seen(notebook, version, delivery.student, record.name, people),
         fault=notebook.fault,
         is_ours=bool(notebook.assignment or notebook.table),
+        is_foreign=notebook.version not in ("", version.tag),
         account=sender.number,
         attempt=sender.attempt,
         handed_in=sender.handed_in,

@@ -18,7 +18,7 @@ from ...course.homework._run.process import Message, Pipes, limit_memory
 from ...course.homework.checking import RIGHT, compiled, judge, load_tests
 from ...language import use_language
 from .rebuild import harmless
-from .remote import ASSIGNMENT, Kernel
+from .remote import ASSIGNMENT, Kernel, Twin
 
 _NAMING = f"__name__ = {ASSIGNMENT!r}"
 _MATHEMATICS = "core functions matrices simplify integrals concrete series polys sets logic"
@@ -45,13 +45,14 @@ class _Bench:
         return {}
 
     def load(
-        self, tests: list[str], names: list[list[str]], solution: list[str], language: str
+        self, tests: list[str], parts: list[Any], solution: list[str], language: str
     ) -> Message:
-        """Begin on a notebook. `names` has the variables that each test asks for."""
+        """Begin on a notebook. A part has its variables, and its answer's place in `solution`."""
         use_language(language)
-        self._tests, self._names = load_tests([_NAMING, *tests]), names
-        self._kernel = Kernel(self._pipes, functools.cache(lambda: _run([_NAMING, *solution])))
-        self._kernel.provided = self._tests[0].function.__globals__ if self._tests else {}
+        self._tests = load_tests([_NAMING, *tests])
+        self._names, self._places = [names for names, _ in parts], [place for _, place in parts]
+        self._solved = functools.cache(lambda: _run(solution))  # only objects need it
+        self._kernel = Kernel(self._pipes, lambda: self._solved()[-1])
         self._judged: dict[int, tuple[Message, str]] = {}
         return {}
 
@@ -74,14 +75,18 @@ class _Bench:
         return {} if sent["answers"] == judged["answers"] else self._verdict(part, sent)
 
     def _verdict(self, part: int, sent: Message) -> Message:
-        symbols = self._value("", sent["symbols"])
+        def solution(name: str) -> Any:
+            return self._solved()[self._places[part]][name]
+
+        symbols = self._value(sent["symbols"], lambda: None)
         variables = symbols if type(symbols) is dict else {}
-        variables |= {name: self._value(name, sent["answers"][name]) for name in self._names[part]}
+        for name in self._names[part]:
+            variables[name] = self._value(sent["answers"][name], functools.partial(solution, name))
         return asdict(judge(self._tests[part], variables))
 
-    def _value(self, name: str, nodes: Any) -> Any:
+    def _value(self, nodes: Any, twin: Twin) -> Any:
         try:
-            return self._kernel.value(nodes, lambda: self._kernel.solution()[name])
+            return self._kernel.value(nodes, twin)
         except Exception:
             return _Unreadable()
 
@@ -90,11 +95,13 @@ def _is_value(nodes: list[Any]) -> bool:
     return nodes[-1][0] != "function" and nodes[-1][:2] != ["plain", None]
 
 
-def _run(sources: list[str]) -> dict[str, Any]:
-    variables: dict[str, Any] = {}
+def _run(sources: list[str]) -> list[dict[str, Any]]:
+    """The variables after each source."""
+    variables, after = {"__name__": ASSIGNMENT}, []
     for source in sources:
         exec(compiled(source), variables)
-    return variables
+        after.append(dict(variables))
+    return after
 
 
 def _read_only_mathematics() -> None:

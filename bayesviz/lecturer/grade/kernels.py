@@ -43,7 +43,6 @@ class ConfinedKernels(Kernels):
     def __init__(self, private: Iterable[Path], masters: Iterable[Master] = ()) -> None:
         self._private, self._cleanup = list(private), contextlib.ExitStack()
         scratch = process.scratch_folder(self._cleanup)
-        (scratch / "ipython").mkdir()
         source = Path(__file__).with_name("forked.py").read_text(encoding="utf-8")
         imports = [*_USUAL_IMPORTS, *(line for master in masters for line in _imports(master))]
         command = [sys.executable, "-c", source, str(scratch), *imports]

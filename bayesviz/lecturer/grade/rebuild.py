@@ -6,11 +6,10 @@ Only the types that are named here are ever built, and no text is parsed.
 import base64
 import builtins
 import dataclasses
-import enum
 import re
 import sys
 from collections import Counter, namedtuple
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -31,31 +30,14 @@ _COLLECTIONS = {kind.__name__: kind for kind in (list, tuple, set, frozenset, di
 _PLAIN_NAME = re.compile(r"[\w\\{}^|<>=′ -]*|[\w\\{}]+\([\w\\{}|,= ]*\)|-?[\d.e+-]+")
 
 
-def rebuild(nodes: list[Node], stand_in: StandIn, provided: Mapping[str, Any]) -> Any:
-    """`provided` has the assignment's own names, among which may be a record's class."""
+def rebuild(nodes: list[Node], stand_in: StandIn) -> Any:
     values: list[Any] = []
     for kind, data, places in nodes:
-        parts = [values[place] for place in places]
-        if kind in ("function", "object", "record", "member"):
-            value = _of_provided_class(data, parts, provided)
-            values.append(stand_in(kind, data) if value is None else value)
+        if kind in ("function", "object"):
+            values.append(stand_in(kind, data))
         else:
-            values.append(_build(kind, data, parts))
+            values.append(_build(kind, data, [values[place] for place in places]))
     return values[-1]
-
-
-def _of_provided_class(about: dict[str, Any], parts: list[Any], provided: Mapping[str, Any]) -> Any:
-    kind = provided.get(about["classes"][0][1])
-    if isinstance(kind, enum.EnumType) and "member" in about:
-        return kind.__members__.get(about["member"])
-    if isinstance(kind, type) and dataclasses.is_dataclass(kind):
-        if about.get("fields") != [field.name for field in dataclasses.fields(kind)]:
-            return None
-        record = object.__new__(kind)
-        for name, value in zip(about["fields"], parts, strict=True):
-            object.__setattr__(record, name, value)
-        return record
-    return None
 
 
 def _build(kind: str, data: Any, parts: list[Any]) -> Any:
@@ -143,10 +125,8 @@ def _formula(kind: str, data: Any, parts: list[Any]) -> Any:
         case "rational":
             return sp.Rational(*map(int, parts))
         case "float":
-            digits, exponent = map(int, parts)
-            return (
-                sp.Float(digits, precision=int(data)) * sp.Float(2, precision=int(data)) ** exponent
-            )
+            digits, exponent = map(sp.Integer, map(int, parts))
+            return sp.Float(digits * 2**exponent, precision=int(data))
         case "constant" if isinstance(constant := getattr(sp.S, data), sp.Basic):
             return constant
         case "formula function":

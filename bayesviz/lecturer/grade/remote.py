@@ -30,7 +30,6 @@ class Kernel:
 
     def __init__(self, pipes: Pipes, solution: Callable[[], Mapping[str, Any]]) -> None:
         self._pipes, self.solution = pipes, solution
-        self.provided: Mapping[str, Any] = {}
         self._lent: list[Any] = []
 
     def ask(self, *request: Any) -> Message:
@@ -54,7 +53,7 @@ class Kernel:
                 (lambda *given, **named: remote(*given, **named)) if kind == "function" else remote
             )
 
-        return rebuild(nodes, stand_in, self.provided)
+        return rebuild(nodes, stand_in)
 
     def use(self, operation: str, twin: Twin, *arguments: Any, **options: Any) -> Any:
         reply = self.ask("use", operation, self._pickled((arguments, options)))
@@ -181,12 +180,8 @@ class Remote:
     def __class__(self) -> type:
         """The nearest class that the judge has too, so that `isinstance` works."""
         for module, name in self._classes:
-            if module == "__main__":
-                found = self._kernel.provided.get(name)
-            elif str(module).startswith(_LIBRARIES) and module in sys.modules:
+            if str(module).startswith(_LIBRARIES) and module in sys.modules:
                 found = vars(sys.modules[module]).get(name)
-            else:
-                continue
-            if isinstance(found, type):
-                return found
+                if isinstance(found, type):
+                    return found
         return Remote

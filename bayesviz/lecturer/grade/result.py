@@ -42,8 +42,9 @@ class Judge:
     def assign(self, master: Master, numbers: str) -> None:
         cells = [cell for cell in master.cells if cell.role in ("given", "numbers", "answer")]
         solution = [numbers if cell.role == "numbers" else cell.source for cell in cells]
-        names = [part.names for part in master.parts]
-        self._load = ["load", master.test_sources(numbers), names, solution, master.language]
+        places = {cell.question: place for place, cell in enumerate(cells)}
+        parts = [(p.names, places[q.id]) for q in master.questions for p in q.parts]
+        self._load = ["load", master.test_sources(numbers), parts, solution, master.language]
 
     def begin(self) -> None:
         self._process = self._process or self._start()

@@ -37,7 +37,8 @@ def write_gradebook(record: Record, rows: list[Row]) -> None:
             write_table(path := record.course.grades(record.name, ending), table)
             digests[ending] = _digest(path)
     finally:
-        record.add(Tables(digests))
+        if not last or digests != last.digests:
+            record.add(Tables(digests))
     changes = [[s.date, s.student, s.old, s.score, s.why] for s in record.all(Score) if s.why]
     header = ["date", "student", "old", "new", "why"]
     write_csv(record.course.grades(record.name, "-changes.csv"), [header, *changes])
@@ -45,10 +46,10 @@ def write_gradebook(record: Record, rows: list[Row]) -> None:
 
 def take_typed_scores(record: Record) -> None:
     """A score typed into a table becomes the lecturer's mark, and the table is kept as typed."""
-    written = record.last(Tables)
-    for ending, digest in written.digests.items() if written else ():
+    digests = dict(last.digests) if (last := record.last(Tables)) else {}
+    for ending in digests:
         path = record.course.grades(record.name, ending)
-        if not path.exists() or _digest(path) == digest:
+        if not path.exists() or _digest(path) == digests[ending]:
             continue
         copy = path.parent / "edited" / f"{record.name}-{datetime.now():%Y%m%d-%H%M%S-%f}{ending}"
         write(copy, path.read_bytes())
@@ -57,8 +58,9 @@ def take_typed_scores(record: Record) -> None:
             marks = tuple(_typed(record, read_cells(path, "student").to_dict("records")))
         except ValueError as error:
             console.warn(f"No score could be read from it: {error}")
-            continue
-        record.add(*marks)
+            marks = ()
+        digests[ending] = _digest(path)
+        record.add(*marks, Tables(dict(digests)))
         update_sheet(record, standing(record), marks)
 
 

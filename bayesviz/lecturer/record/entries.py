@@ -64,6 +64,7 @@ class File:
     numbers: str = ""  # those numbers
     fault: str = ""
     is_ours: bool = True  # a copy of this assignment's notebook, readable or not
+    is_foreign: bool = False  # it names a version that this course never released
     account: str = ""  # a platform's number for the sender
     attempt: int = 0
     handed_in: str = ""

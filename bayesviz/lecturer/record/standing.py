@@ -108,7 +108,7 @@ def result_of(record: Record, file: File | None) -> Result | None:
 
 def classmate_in(file: File, people: People) -> str | None:
     """The other student whose id the file was worked under, if it was."""
-    owner = people.with_key(file.worked_as)
+    owner = people.with_numbers_of(file.worked_as)
     return owner if owner != file.student else None
 
 
@@ -122,7 +122,7 @@ def _on_files(record: Record, student: str, files: Counting, graded: File | None
     since_last_file = takewhile(
         lambda one: not isinstance(one, Arrival), record.history(student)[::-1]
     )
-    notes = [str(one) for one in since_last_file if isinstance(one, Stray)][::-1]
+    notes = sorted({str(one) for one in since_last_file if isinstance(one, Stray)})
     if files.file and files.file != graded:
         notes.append(f"{files.file.path} has not been graded yet.")
     if (
@@ -202,7 +202,12 @@ def _add_scores(row: Row) -> None:
 
 
 def _tell_of_numbers(row: Row, record: Record, file: File, people: People) -> None:
-    if not file.worked_as or people.with_key(file.worked_as) == row.student:
+    if file.is_foreign:
+        row.notes.append(
+            "The notebook is from no release in this course folder. It was graded by the newest, "
+            "whose numbers may not be those that it shows."
+        )
+    if not file.worked_as or people.with_numbers_of(file.worked_as) == row.student:
         return
     owner = classmate_in(file, people)
     if owner is None:

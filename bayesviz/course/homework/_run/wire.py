@@ -12,7 +12,6 @@ places of its parts among the earlier nodes. Whatever is not data stays behind, 
 
 import base64
 import dataclasses
-import enum
 import inspect
 import sys
 from collections import Counter, OrderedDict, defaultdict
@@ -71,13 +70,7 @@ def _describe(value: Any, kept: list[Any]) -> _Described:
             return described
     if isinstance(value, Classifier) and type(value).__module__.startswith("bayesviz."):
         return "model", None, value.__reduce__()[1]
-    about = _keep(value, kept)
-    if isinstance(value, enum.Enum):
-        return "member", about | {"member": value.name}, []
-    if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        names = [field.name for field in dataclasses.fields(value)]
-        return "record", about | {"fields": names}, [getattr(value, name, None) for name in names]
-    return "function" if inspect.isfunction(value) else "object", about, []
+    return "function" if inspect.isfunction(value) else "object", _keep(value, kept), []
 
 
 def _keep(value: Any, kept: list[Any]) -> dict[str, Any]:
