@@ -6,19 +6,23 @@ that we don't have, and stands until the same work is graded again.
 
 import hashlib
 import io
+import re
 import shutil
 import zipfile
 from collections.abc import Iterator
 from dataclasses import fields
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from ...data.cells import read_cells
 from .. import console, platforms
+from ..hand_back.matching import find_column, find_rows
 from ..master import Master
 from ..ours import with_our_hints
 from ..people import People
-from ..sheet import number
+from ..platforms import PLATFORMS
+from ..sheet import number, read_download
 from . import marks
 from .entries import (
     NAMED,
@@ -43,6 +47,11 @@ from .masters import write_masters
 TAG = "format_1"
 BACKUP = "backup-of-format-1.zip"
 _OURS = "course.json secret assignments release results pictures marks grades feedback export"
+_SEVERAL = re.compile(r"Several different files: (.*)\. Grade one by itself")
+_PASSING = re.compile(  # notes that are worked out afresh, or were about one download
+    r"Not among these files; the earlier result stands\.|\S+ needs marking\."
+    r"|The answer to \S+ has changed since it was marked\."
+)
 
 
 def upgrade(course: Course) -> None:
@@ -51,8 +60,7 @@ def upgrade(course: Course) -> None:
     names = sorted(path.parent.name for path in root.glob("assignments/*/students.json"))
     entries = {name: list(_entries(course, name)) for name in names}
     sheets = {name: _marks(course, name) for name in names}
-    if not (root / BACKUP).exists():
-        write(root / BACKUP, _zipped(root), mode=0o600)
+    _back_up(root)
     course.hide_from_git()
     for name in names:
         course.journal(name).unlink(missing_ok=True)
@@ -69,10 +77,36 @@ def upgrade(course: Course) -> None:
     console.say(f"Upgraded {root} to format {FORMAT}. {root / BACKUP} has it as it was.")
 
 
+def _back_up(root: Path) -> None:
+    """An interrupted upgrade's backup is kept. So, under another name, is an outdated one."""
+    path = root / BACKUP
+    if path.exists():
+        if _is_up_to_date(path, root):
+            return
+        path.rename(path.with_stem(f"{path.stem}-{_written(path):%Y%m%d-%H%M%S}"))
+    write(path, _zipped(root), mode=0o600)
+
+
+def _is_up_to_date(backup: Path, root: Path) -> bool:
+    """It isn't if an earlier release has since graded or released in the folder."""
+    files = [*root.glob("grades/*.csv"), *root.glob("assignments/*/students.json")]
+    try:
+        with zipfile.ZipFile(backup) as archive:
+            return all(
+                archive.read(f.relative_to(root).as_posix()) == f.read_bytes() for f in files
+            )
+    except (KeyError, zipfile.BadZipFile):
+        return False
+
+
+def _written(path: Path) -> datetime:
+    return datetime.fromtimestamp(path.stat().st_mtime).astimezone()
+
+
 def _zipped(root: Path) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for folder in _OURS.split():
+        for folder in [*_OURS.split(), "record"]:
             for path in [root / folder, *sorted((root / folder).rglob("*"))]:
                 if path.is_file():
                     archive.write(path, path.relative_to(root))
@@ -91,15 +125,31 @@ def _entries(course: Course, name: str) -> Iterator[Entry]:
     enrolled = [Enrolment(s, one["name"], one.get("aliases", [])) for s, one in students.items()]
     yield from enrolled
     people = People.enrolled(enrolled)
-    for student, one in students.items():
-        if result := _result(course, name, student):
-            yield from _submission(student, one["numbers"], result, people)
+    table = _table(course, name, students)
     noted = _read(course.root / "results" / f"{name}.json")
-    for student, notes in noted.get("notes", {}).items():
-        lasting = (note for note in notes if not note.startswith("Not among"))
-        yield from (Stray("Before the upgrade", note.rstrip("."), "", student) for note in lasting)
+    senders = {}
+    for student, one in students.items():
+        result = _result(course, name, student)
+        notes = _notes(noted, student, table.get(student, {}), result)
+        if result:
+            # The download is no newer than its result, and the platform's later uploads are.
+            graded = _written(course.root / "results" / name / f"{student}.json")
+            yield from _submission(student, one["numbers"], result, people, graded)
+            senders[student] = _sender(result.get("file", ""), people)
+        elif several := _SEVERAL.search(" ".join(notes)):
+            yield from _ambiguous(student, several[1])
+        yield from (Stray("Before the upgrade", note.rstrip("."), "", student) for note in notes)
     yield from (Stray(*stray.rsplit(": ", 1)) for stray in noted.get("strays", []))
-    yield from _published(course, master, students)
+
+    final = {}
+    for student, row in table.items():  # the scores that the lecturer last saw
+        score = number(row.get("score", ""))
+        scores = {q.id: number(row.get(q.id, "")) for q in master.questions}
+        yield Score(student, score, scores, basis={})
+        if None not in scores.values():
+            final[student] = score
+    for student, mark in _exported(course, master, people, senders, final).items():
+        yield Exported(student, column="", found=None, written=mark)
 
 
 def _result(course: Course, name: str, student: str) -> dict[str, Any]:
@@ -109,21 +159,43 @@ def _result(course: Course, name: str, student: str) -> dict[str, Any]:
         return {}
 
 
-def _submission(student: str, numbers: str, old: dict[str, Any], people: People) -> Iterator[Entry]:
+def _table(course: Course, name: str, students: dict[str, Any]) -> dict[str, dict[str, str]]:
+    """Each student's row of grades. Excel may have dropped the ids' leading zeros."""
+    try:
+        rows = read_cells(course.grades(name, ".csv"), header_hint="student").to_dict("records")
+    except (OSError, ValueError):
+        return {}
+    ids = {student.lstrip("0"): student for student in students} | {s: s for s in students}
+    return {ids[row["student"]]: row for row in rows if row.get("student") in ids}
+
+
+def _notes(
+    noted: dict[str, Any], student: str, row: dict[str, str], result: dict[str, Any]
+) -> list[str]:
+    """Those on a student's files. The first release kept them only in the table of grades."""
+    if noted:
+        notes = noted.get("notes", {}).get(student, [])
+    else:
+        notes = [row.get("notes", "").removeprefix(" ".join(result.get("notes", [])))]
+    return [lasting for note in notes if (lasting := _PASSING.sub("", note).strip())]
+
+
+def _submission(
+    student: str, numbers: str, old: dict[str, Any], people: People, graded: datetime
+) -> Iterator[Entry]:
     path = old.get("file", "")
-    senders = (platforms.sender(piece, people) for piece in path.split("/"))
-    sender = next(filter(None, senders), platforms.Sender([], ""))
+    sender = _sender(path, people) or platforms.Sender([], "")
     is_named = student in sender.students or student in map(people.with_key, _stems(path))
     yield File(
         *(student, 1, path, "", old.get("work", ""), TAG, NAMED if is_named else STAMPED),
         numbers=numbers,
-        fault="it can't be read" if old["status"] == "unreadable" else "",
+        fault=_fault(old) if old["status"] == "unreadable" else "",
         account=sender.number,
         attempt=sender.attempt,
         handed_in=sender.handed_in,
         days_late=int(sender.late),
     )
-    yield Arrival(student, [1], now())
+    yield Arrival(student, [1], graded.isoformat(timespec="seconds"))
     if old.get("handed_in") or old.get("late"):
         yield Timing(student, 1, old.get("handed_in", ""), int(old.get("late", 0)))
     told = old.get("told", old.get("notes", []) + old.get("errors", []))
@@ -131,26 +203,48 @@ def _submission(student: str, numbers: str, old: dict[str, Any], people: People)
     yield Result(**_known(Result, old) | origin)
 
 
+def _fault(old: dict[str, Any]) -> str:
+    return " ".join(old.get("notes", [])).partition(": ")[2].rstrip(".") or "it can't be read"
+
+
+def _ambiguous(student: str, paths: str) -> Iterator[Entry]:
+    """One entry stands for them all. Having a fault, it yields to any file that comes."""
+    yield File(student, 1, paths, "", "", TAG, fault="they were not kept before the upgrade")
+    yield Arrival(student, [1], now())
+    yield Result("ambiguous", student, 1)
+
+
+def _sender(path: str, people: People) -> platforms.Sender | None:
+    return next(filter(None, (platforms.sender(piece, people) for piece in path.split("/"))), None)
+
+
 def _stems(path: str) -> list[str]:
     return [piece.removesuffix(".ipynb") for piece in path.split("/")]
 
 
-def _published(course: Course, master: Master, students: dict[str, Any]) -> Iterator[Entry]:
-    """The scores that the lecturer last saw. If there was an export, the platform has them too."""
-    path = course.grades(master.name, ".csv")
+def _exported(
+    course: Course,
+    master: Master,
+    people: People,
+    senders: dict[str, platforms.Sender | None],
+    final: dict[str, float | None],
+) -> dict[str, float | None]:
+    """The marks of the last export, which may be scaled, or older than the `final` scores.
+
+    For work that isn't final, the sheet only repeats what the platform had.
+    """
+    path = course.root / "export" / f"{master.name}.csv"
+    if not path.exists():
+        return {}
     try:
-        table = read_cells(path, header_hint="student").to_dict("records")
-    except (OSError, ValueError):
-        return
-    was_exported = (course.root / "export" / f"{master.name}.csv").exists()
-    ids = {student.lstrip("0"): student for student in students} | {s: s for s in students}
-    for row in table:
-        if student := ids.get(row.get("student", "")):
-            score = number(row.get("score", ""))
-            scores = {q.id: number(row.get(q.id, "")) for q in master.questions}
-            yield Score(student, score, scores, basis={})
-            if was_exported and score is not None:
-                yield Exported(student, column="", found=None, written=score)
+        sheet = read_download(path, lambda s: any(p.takes_marks(s) for p in PLATFORMS), None)
+        platform = next(one for one in PLATFORMS if one.takes_marks(sheet))
+        column = find_column(sheet, platform, master, None)
+    except (OSError, ValueError):  # it needed --column or --encoding
+        return final
+    lines = [line for line in sheet.rows if platform.is_student(sheet, line)]
+    places = find_rows([platform.entry(sheet, line) for line in lines], people, senders)
+    return {s: number(lines[place][column.place]) for s, place in places.items() if s in final}
 
 
 def _marks(course: Course, name: str) -> list[marks.Line]:
