@@ -126,6 +126,14 @@ def _add_settings(add: Callable[..., Any]) -> None:
     add("--penalty", type=_percent, metavar="PERCENT", help="of the points, for each day late")
 
 
+def _name(arguments: argparse.Namespace) -> str:
+    """The assignment's name as it was released, in whatever letter case it was typed."""
+    typed = Path(arguments.assignment).stem
+    released = [path.name for path in arguments.course.glob("assignments/*")]
+    alike = (name for name in released if name.casefold() == typed.casefold())
+    return typed if typed in released else next(alike, typed)
+
+
 def _settings(arguments: argparse.Namespace) -> dict[str, Any]:
     chosen = {name: getattr(arguments, name) for name in ("solutions", "due", "penalty")}
     return {name: value for name, value in chosen.items() if value is not None}
@@ -165,7 +173,7 @@ def _grade(arguments: argparse.Namespace) -> int:
     from ..lecturer.grade.grade import grade
     from ..lecturer.record.standing import NEEDS_CHOICE
 
-    name, root = Path(arguments.assignment).stem, arguments.course
+    name, root = _name(arguments), arguments.course
     if arguments.student and not (arguments.submissions and arguments.submissions.is_file()):
         raise ValueError("--student says whose one file is. Give that file.")
     # Being told to stop is handled like Ctrl-C: kernels are ended and results are written.
@@ -194,9 +202,10 @@ def _grade(arguments: argparse.Namespace) -> int:
     if any("needs marking" in " ".join([row.status, *row.notes]) for row in report.rows):
         say(f"Answers:  {root / 'marks' / name}-answers.html")
         say(f"Type your marks into {root / 'marks' / name}.csv, then run this again.")
-    if NEEDS_CHOICE in statuses or any("Not used:" in " ".join(row.notes) for row in report.rows):
+    if NEEDS_CHOICE in statuses or any(row.has_rival for row in report.rows):
         say(f"To compare and choose: bayesviz homework choose {name} STUDENT --course {root}")
     if report.strays:
+        say("If a student joined late, release again and grade again.")
         say("To say whose a file is, grade it by itself with --student.")
     return int(bool(report.failures))
 
@@ -205,7 +214,7 @@ def _choose(arguments: argparse.Namespace) -> None:
     """list a student's files, and choose which counts and on which numbers"""
     from ..lecturer.grade.choose import choose
 
-    name = Path(arguments.assignment).stem
+    name = _name(arguments)
     choose(name, arguments.student, arguments.course, arguments.file, arguments.numbers)
 
 
@@ -214,7 +223,7 @@ def _export(arguments: argparse.Namespace) -> None:
     from ..lecturer.hand_back.export import export
 
     done = export(
-        *(Path(arguments.assignment).stem, arguments.sheet, arguments.course, arguments.column),
+        *(_name(arguments), arguments.sheet, arguments.course, arguments.column),
         scale=arguments.scale,
         overwrite=arguments.overwrite,
         encoding=arguments.encoding,
@@ -231,7 +240,7 @@ def _gradescope(arguments: argparse.Namespace) -> None:
     """write an autograder zip for Gradescope"""
     from ..lecturer.grade.autograder import write_zip
 
-    path = write_zip(Path(arguments.assignment).stem, arguments.course, arguments.visibility)
+    path = write_zip(_name(arguments), arguments.course, arguments.visibility)
     say(f"Wrote {path}. It holds the solutions and the class list, so upload it nowhere else.")
 
 

@@ -46,10 +46,15 @@ def released(course: Course, name: str) -> Record:
 
 
 def enrolled(record: Record, typed: str) -> str:
-    """The student with this id, login or e-mail."""
-    if student := record.people().with_key(typed):
-        return student
-    raise ValueError(f"{typed!r} is not on the roster of {record.name}. Release it to them first.")
+    """The student with this id, login, e-mail or name."""
+    people = record.people()
+    found = [student] if (student := people.with_numbers_of(typed)) else people.called(typed)
+    if len(found) != 1:
+        raise ValueError(
+            f"{typed!r} is not one student of {record.name}. Give an id from its table of grades "
+            "or, if they joined late, release again first."
+        )
+    return found[0]
 
 
 def take_edits(record: Record, settings: Mapping[str, Any] | None = None) -> None:

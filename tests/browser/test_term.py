@@ -476,12 +476,11 @@ def test_a_term(lab, term):
     ]
 
 
-@pytest.mark.xfail(strict=True, reason="the check sees only the `...`, unlike the grader")
 def test_a_check_does_not_deny_an_answer_above_an_untouched_placeholder(term):
     ada = term.students[0]
     assert "Not attempted" not in ada.screen["q1-check"]
+    assert "wiped out your answer" in ada.screen["q1-check"]
 
 
-@pytest.mark.xfail(strict=True, reason="any error under a question is given as the reason")
 def test_a_page_does_not_blame_an_unrelated_error_for_a_question_left_blank(lab, term):
     assert "as the cell raised an error" not in read_page(lab, term.lecturer.page("0122"))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from bayesviz import use_language
 from bayesviz.cli import main
 from bayesviz.course.homework import checking
 from bayesviz.lecturer.record.entries import Result
@@ -140,6 +141,13 @@ def small_pools():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("bayesviz.lecturer.release.release.POOL", 48)
         yield
+
+
+@pytest.fixture(autouse=True)
+def english_afterwards():
+    """A Chinese notebook that runs in this process changes its language."""
+    yield
+    use_language("en")
 
 
 @pytest.fixture

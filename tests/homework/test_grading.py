@@ -19,7 +19,7 @@ import pytest
 
 from bayesviz.cli import main
 from bayesviz.course.homework import submission
-from bayesviz.lecturer.grade.collect import collect
+from bayesviz.lecturer.grade.collect import collect, found_in
 from bayesviz.lecturer.people import People
 from bayesviz.lecturer.record.folder import Course
 
@@ -44,7 +44,9 @@ def zipped(files):
 def collected(source):
     """Each student's files, and why the others are nobody's."""
     with tempfile.TemporaryDirectory() as course:
-        delivered, strays = collect(source, "tiny", People(NAMES), Course(Path(course)))
+        delivered, strays = collect(
+            found_in(source, People(NAMES)), "tiny", People(NAMES), Course(Path(course))
+        )
     files = {
         one.student: [d.file for d in delivered if d.student == one.student] for one in delivered
     }
@@ -222,6 +224,29 @@ def test_a_corrected_test_regrades_everyone(classroom):
     assert room.table()["ada"]["score"] == "5"
 
 
+def test_a_slip_in_a_correction_costs_nobody_marks(classroom, capsys):
+    room = classroom(["ada"])
+    room.hand_in("ada/tiny.ipynb", room.notebook("ada").solve())
+    room.grade()
+    kept = room.course / "assignments/tiny/master.md"
+    kept.write_text(kept.read_text().replace("sum([a] * b)", "smu([a] * b)"))
+    assert room.grade() == 1
+    assert "the solution fails 'the product'" in capsys.readouterr().err
+    assert room.table()["ada"]["score"] == "5"
+    (room.root / "sheet.csv").write_text("Student,ID,Section,Tiny (1)\nA,ada,S,\n")
+    assert room.run("export", room.root / "sheet.csv") == 0
+    assert "run `grade` first" in capsys.readouterr().err
+
+
+def test_a_late_joiners_file_is_graded_once_they_are_enrolled(classroom):
+    room = classroom(["ada"])
+    room.hand_in("mail.ipynb", room.class_notebook("bob"))
+    room.grade()
+    room.release(["bob"], assignment="tiny")
+    assert main(["homework", "grade", "TINY", "--course", str(room.course)]) == 0
+    assert [row["score"] for row in room.table().values()] == ["", "5"]
+
+
 @pytest.fixture
 def marking(classroom):
     room = classroom({"007": "张三", "008": "Bo", "009": "Cy"})
@@ -268,7 +293,7 @@ def test_marks_survive_regrading(marking):
 
 
 def test_a_mark_can_override_an_automatic_score(marking):
-    enter(marking, "0.5", key="q1:008")
+    enter(marking, "0.5", key="Q1 : 008")
     marking.grade()
     assert marking.table()["008"]["score"] == "3.5"
 

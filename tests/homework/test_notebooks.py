@@ -6,6 +6,7 @@ import pytest
 from nbgrader.validator import Validator
 
 from bayesviz.course.homework import check_notebook
+from bayesviz.course.homework.checking import GRADING
 from bayesviz.course.homework.numbers import UnknownIdError
 
 ROSTER = "id,name,login,email\n00731,Ada Lovelace,alove,ada@example.org\n00842,张三,zhang,\n"
@@ -63,7 +64,9 @@ def test_a_pool_is_alike_when_it_is_drawn_in_parallel(classroom, monkeypatch):
 
 def worked(room, typed):
     """The class's notebook, with the answer typed in as a number."""
-    seen = run(room.class_notebook(typed), "student-id", "numbers")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv(GRADING)
+        seen = run(room.class_notebook(typed), "student-id", "numbers")
     return room.class_notebook(typed).set("q1-answer", f"product = {seen['a'] * seen['b']}")
 
 

@@ -266,6 +266,10 @@ def test_the_latest_of_three_counts_in_whatever_order_they_are_graded(room, plat
 def test_a_student_who_goes_back_to_their_first_file_gets_its_score(room, said, platform):
     for day, score in enumerate([5, 2, 5], 1):
         upload(room, platform, day, work(room, score))
+    if platform == "Moodle":  # with no time or attempt number, it may be an old download's copy
+        assert standing(room) == ("graded", "2")
+        assert "a newer download has it again" in room.table()[PAT]["notes"]
+        assert room.run("choose", PAT, "--file", 1) == 0
     assert standing(room) == ("graded", "5")
     assert told(room, said(), "2", "5", "counts now")
 

@@ -9,6 +9,7 @@ import copy
 import functools
 import inspect
 import os
+import re
 import sys
 import time
 import warnings
@@ -99,6 +100,8 @@ def visible_check(check: Callable[..., Any]) -> None:
         _call(check, check.__globals__, sys._getframe(1).f_locals)
     except _NotAttemptedError as missing:
         fault = _("Not attempted yet: {reason}.").format(reason=missing)
+        if any(_was_wiped(name, check.__globals__) for name in inspect.signature(check).parameters):
+            fault = _("The ... has wiped out your answer. To have it checked, put it in that cell.")
     except AssertionError as hint:
         fault = _("Hint: {hint}").format(hint=hint)
     except _StudentError as error:
@@ -108,6 +111,15 @@ def visible_check(check: Callable[..., Any]) -> None:
         fault = fault.format(error=repr(error))
     names = ", ".join(inspect.signature(check).parameters)
     return tell(f"{names}: {fault or _(NO_HINT)}", not fault)
+
+
+def _was_wiped(name: str, variables: Mapping[str, Any]) -> bool:
+    """Whether a blank has no value now, though a cell that IPython ran has given it one."""
+    answers = re.compile(rf"(?m)^(?:{name} *=(?!.*\.\.\.)|def {name}\((?!.*\n *return \.\.\.))")
+    history = variables.get("_ih", [])
+    blanks = [place for place, cell in enumerate(history) if "..." in cell and name in cell]
+    is_last = bool(blanks) and not any(map(answers.search, history[blanks[-1] :]))
+    return is_last and is_blank(variables.get(name)) and any(map(answers.search, history))
 
 
 def tell(news: str, is_good: bool) -> None:

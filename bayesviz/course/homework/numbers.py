@@ -66,9 +66,14 @@ def my_numbers(student_id: object, assignment: str, table: str) -> str:
                 "and keep any leading zeros. If it is right, ask your lecturer to add you."
             ).format(id=repr(typed), assignment=assignment)
         )
+    _earlier, before = opened.get(assignment, ("", numbers))
     opened[assignment] = typed, numbers
     print(_("Your numbers for {assignment}, as {id}:").format(assignment=assignment, id=typed))
     print(numbers)
+    if before != numbers:
+        print(
+            _("Your id has changed, and so have your numbers. Work out again any that you typed.")
+        )
     return numbers
 
 

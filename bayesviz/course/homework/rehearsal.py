@@ -119,7 +119,7 @@ def _rehearse(
         graded = run.verdicts.get(part.index, {}).get("value", {})
         last, seen = run.at_the_end.get(part.index, {}).get("value", {}), shown(screen.get(name))
         value = _("a function") if "code" in graded else graded.get("text", term(NOT_ATTEMPTED))
-        lines.append(f"{question.id}  {name}: {value[:70]}")
+        lines.append(f"{question.id}  {name}: {value if len(value) <= 70 else value[:69] + '…'}")
         if last != seen and (seen or name not in spared):
             differing.append(name)
         elif not graded:

@@ -104,15 +104,15 @@ def run(top: Path) -> None:
     unstamped = [file for file in found if file.cells and not file.assignment]
     notebooks = list({file.digest: file for file in ours or unstamped}.values())
     notebook = notebooks[0] if notebooks else Submission("")
-    version = version_of(notebook, versions, versions[-1])
+    senders = gradescope.sender(users, None, people).students
+    owner = people.with_numbers_of(notebook.worked_as)
+    student = owner if owner in senders or not senders else senders[0]
+    version = version_of(notebook, student, versions)
     kept = facts["masters"][str(version.master)]
     master = Master(name, kept["text"], kept["languages"])
     edition = master.edition(notebook.language)
     _ = edition.gettext
 
-    senders = gradescope.sender(users, None, people).students
-    owner = people.with_numbers_of(notebook.worked_as)
-    student = owner if owner in senders or not senders else senders[0]
     if len(notebooks) != 1 or notebook.fault:
         words = _("Hand in exactly one readable notebook: your {file}.")
         results = _refusal(words.format(file=file_name(master, edition.language)))
@@ -130,7 +130,7 @@ def run(top: Path) -> None:
             closing(Marker(kernels, Limits(), threading.Event())) as marker,
         ):
             on_seen = marker.result(master, seen, notebook)
-            on_own = marker.result(master, own, notebook) if own else None
+            on_own = marker.result(master, own, notebook, seen=False) if own else None
         results = _results(edition, on_own or on_seen, facts["visibility"])
         remarks = [note for note in on_seen.notes if note.startswith(PUBLIC)]
         if on_own:

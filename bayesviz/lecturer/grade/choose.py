@@ -39,6 +39,8 @@ def choose(name: str, student: str, root: Path, file: int | None, numbers: str |
             )
             for line in _about(record, one):
                 console.say(f"  {line}")
+        if file is None and not numbers and files:
+            console.say("To choose, add --file N or --file none, or --numbers seen or own.")
         if chosen and chosen.kept and not is_current(record, chosen):
             console.warn(f"Its result is out of date. Run `bayesviz homework grade {name}` again.")
 
@@ -47,8 +49,10 @@ def _about(record: Record, file: File) -> list[str]:
     lines = [f"Kept as {record.course.kept(file.kept)}"] if file.kept else []
     if handed_in := timing_of(record, file).handed_in:
         lines.append(f"Handed in {handed_in.replace('T', ' ')}")
+    choice = record.last(NumbersChoice, file.student, file=file.number)
     for numbers, words in (SEEN, "the numbers that it shows"), (OWN, "the student's own numbers"):
         result = record.last(Result, file.student, file=file.number, numbers=numbers)
         if result and result.scores:
-            lines.append(f"The tests give {sum(result.scores.values()):g} on {words} ({numbers})")
+            line = f"The tests give {sum(result.scores.values()):g} on {words} ({numbers})"
+            lines.append(f"{line}: your choice" if choice and choice.numbers == numbers else line)
     return lines

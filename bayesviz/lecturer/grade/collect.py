@@ -7,7 +7,7 @@ name field fits the roster, or a folder's or file's whole name is an id.
 import re
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
@@ -38,13 +38,17 @@ class Delivery:
 
 
 def collect(
-    source: Path, assignment: str, people: People, course: Course, owner: str | None = None
+    download: Iterable[Found],
+    assignment: str,
+    people: People,
+    course: Course,
+    owner: str | None = None,
 ) -> tuple[list[Delivery], list[Stray]]:
-    """Keep the files of a folder or zip, or one file. Say whose each is, unless `owner` does."""
+    """Keep the files of a download. Say whose each is, unless `owner` does."""
     delivered, strays = [], list[Stray]()
     listed: dict[str, Sender] = {}  # by folder, the senders that an export's own metadata gives
     everything = [
-        _keep(found, assignment, course) for found in _read(source, people, listed, strays)
+        _keep(found, assignment, course) for found in _read(download, people, listed, strays)
     ]
     shared = _shared_folders([one.file for one in everything], people)
     senders = [_sender(one.file.path, people, listed) for one in everything]
@@ -63,7 +67,9 @@ def collect(
         elif stamp and stamp in (named or [stamp]):
             student, sureness = stamp, TYPED if file.is_typed else STAMPED
         else:
-            strays.append(Stray(file.path, _why_nobodys(file, named), one.kept))
+            strays.append(
+                Stray(file.path, _why_nobodys(file, named), one.kept, enrolled=len(people.names))
+            )
             continue
         if file.assignment in (None, assignment):
             delivered.append(replace(one, student=student, sureness=sureness, sender=sender))
@@ -96,15 +102,20 @@ def _keep(found: Found, assignment: str, course: Course) -> Delivery:
     return Delivery(file, kept, min(found.made, time.time()))
 
 
-def _read(
-    source: Path, people: People, listed: dict[str, Sender], strays: list[Stray]
-) -> Iterator[Found]:
-    # A single student's folder, or a file in it, is still theirs.
+def found_in(source: Path, people: People) -> Iterator[Found]:
+    """The files of a folder or zip, or one file. A student's folder keeps its name."""
     top = (source if source.is_dir() else source.parent).resolve().name
     is_archive = source.suffix.lower() == ".zip"
     is_theirs = not is_archive and (top in people.names or platforms.sender(top, people))
     for file in files(source):
-        path = f"{top}/{file.path}" if is_theirs else file.path
+        yield replace(file, path=f"{top}/{file.path}") if is_theirs else file
+
+
+def _read(
+    download: Iterable[Found], people: People, listed: dict[str, Sender], strays: list[Stray]
+) -> Iterator[Found]:
+    for file in download:
+        path = file.path
         folder, slash, name = path.rpartition("/")
         if file.fault == OUTSIDE:
             strays.append(Stray(path, OUTSIDE))
@@ -115,7 +126,7 @@ def _read(
             except ValueError as error:
                 strays.append(Stray(path, str(error)))
         else:
-            yield replace(file, path=path)
+            yield file
 
 
 def _sender(path: str, people: People, listed: Mapping[str, Sender]) -> Sender | None:

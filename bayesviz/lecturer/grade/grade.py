@@ -22,8 +22,9 @@ from ..record.entries import OWN, SEEN, Arrival, File, MasterText, Result, Stray
 from ..record.grounds import grounds, why_outdated
 from ..record.journal import Record, numbers_of
 from ..record.standing import Row, classmate_in
+from ..release.verify import verify
 from . import confine
-from .intake import take_in
+from .intake import take_in, take_in_for_late_joiners
 from .kernels import ConfinedKernels, Kernels
 from .result import PARSING, Marker, unreadable
 
@@ -69,6 +70,7 @@ def grade(
         record = command.released(course, name)
         owner = student and command.enrolled(record, student)
         command.take_edits(record, settings)
+        take_in_for_late_joiners(record)
         arrivals, report.strays = take_in(record, source, owner) if source else ([], [])
         try:
             if waiting := list(_jobs(record, limits, again)):
@@ -114,6 +116,7 @@ def _numbers(record: Record, file: File, people: People) -> dict[str, str]:
 def _run_all(
     record: Record, waiting: list[_Job], kernels: Kernels, limits: Limits, jobs: int, report: Report
 ) -> None:
+    texts = record.all(MasterText)
     cancel, markers = threading.Event(), queue.SimpleQueue[Marker]()
 
     def work(job: _Job) -> Result:
@@ -121,9 +124,11 @@ def _run_all(
             master, notebook = record.master(job.file), _notebook(record, job.file)
             if notebook.fault:
                 return unreadable(master, notebook.fault, notebook.language)
+            if sum(text.number == record.version(job.file).master for text in texts) > 1:
+                verify(master, job.numbers)  # a slip in a correction must not cost anyone marks
         marker = markers.get()
         try:
-            return marker.result(master, job.numbers, notebook)
+            return marker.result(master, job.numbers, notebook, seen=job.whose == SEEN)
         finally:
             markers.put(marker)
 
@@ -135,7 +140,9 @@ def _run_all(
         cleanup.callback(cancel.set)
         futures = {pool.submit(work, job): job for job in waiting}
         done = as_completed(futures)
-        for future in tqdm(done, f"Grading {record.name}", len(waiting), unit="notebook"):
+        for future in tqdm(
+            done, f"Grading {record.name}", len(waiting), unit="notebook", disable=None
+        ):
             job = futures[future]
             if error := future.exception():  # the rest of the class is still graded
                 report.failures[job.file.student] = str(error) or repr(error)

@@ -15,7 +15,8 @@ from ..people import People
 from ..platforms.common import Sender
 from ..record.entries import NAMED, Arrival, Disowned, Entry, File, Stray, Version
 from ..record.journal import Record, numbers_of
-from .collect import Delivery, collect
+from .collect import Delivery, collect, found_in
+from .files import Found
 
 
 def take_in(
@@ -23,7 +24,27 @@ def take_in(
 ) -> tuple[list[Arrival], list[Stray]]:
     """What came from each student, and the files that are nobody's."""
     people = record.people()
-    delivered, strays = collect(source, record.name, people, record.course, owner)
+    delivered, strays = collect(found_in(source, people), record.name, people, record.course, owner)
+    arrivals = _enter(record, delivered, is_assigned=owner is not None)
+    record.add(*(one for one in strays if one.student or one not in record.all(Stray)))
+    return arrivals, [one for one in strays if not one.student]
+
+
+def take_in_for_late_joiners(record: Record) -> None:
+    """A file that was nobody's may be from a student who has been enrolled since."""
+    people, students = record.people(), list(record.students())
+    entered = {file.kept for file in record.all(File)}
+    for stray in record.all(Stray):
+        joiners = students[stray.enrolled :] if stray.enrolled and stray.kept else []
+        if joiners and stray.kept not in entered:
+            path = record.course.kept(stray.kept)
+            found = Found(stray.path, path.read_bytes(), made=path.stat().st_mtime)
+            delivered, _ = collect([found], record.name, people, record.course)
+            _enter(record, [one for one in delivered if one.student in joiners and one.is_notebook])
+
+
+def _enter(record: Record, delivered: list[Delivery], is_assigned: bool = False) -> list[Arrival]:
+    people = record.people()
     by_student = defaultdict(list)
     for one in delivered:
         by_student[one.student].append(one)
@@ -37,19 +58,18 @@ def take_in(
                 entries.append(file)
                 known[file.number] = file
             numbers.add(file.number)
-            entries += _disowned(record, file) if owner else []
+            entries += _disowned(record, file) if is_assigned else []
         made = datetime.fromtimestamp(max(one.made for one in theirs)).astimezone()
         arrivals.append(Arrival(student, sorted(numbers), made.isoformat(timespec="seconds")))
         if record.last(Arrival, student) != arrivals[-1]:
             entries.append(arrivals[-1])
     record.add(*entries)
-    record.add(*(one for one in strays if one.student or one not in record.all(Stray)))
-    return arrivals, [one for one in strays if not one.student]
+    return arrivals
 
 
 def _file(record: Record, delivery: Delivery, people: People) -> File:
     notebook, sender = delivery.file, delivery.sender or Sender([], "")
-    version = version_of(notebook, list(record.versions().values()), record.version())
+    version = version_of(notebook, delivery.student, record.all(Version))
     pictures = [cell.pictures for cell in notebook.cells]
     work = json.dumps([notebook.digest, pictures, notebook.worked_as])
     return File(
@@ -72,11 +92,13 @@ def _file(record: Record, delivery: Delivery, people: People) -> File:
     )
 
 
-def version_of(notebook: Submission, versions: list[Version], newest: Version) -> Version:
-    """The one that its tag names. Notebooks of course format 1 have numbers, and no tag."""
-    tagged = (version for version in versions if version.tag == notebook.version)
-    untagged = (version for version in versions if not version.pool and notebook.worked_as)
-    return next(tagged, None) or next(untagged, newest)
+def version_of(notebook: Submission, student: str | None, released: list[Version]) -> Version:
+    """The one that its tag names, or else the newest. Notebooks of course format 1 have no tag."""
+    for version in released:
+        was_theirs = student in version.own or (version.own and notebook.worked_as)
+        if version.tag == notebook.version or (not notebook.version and was_theirs):
+            return version
+    return released[-1]
 
 
 def numbers_seen(

@@ -1,13 +1,14 @@
 """Grade one notebook: run it in a kernel, have a judge test its values, and say what was found."""
 
 import contextlib
+import re
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import replace
 
 from ...course.homework._run import process, remarks, runner
-from ...course.homework._run.plan import Plan, plan
+from ...course.homework._run.plan import NUMBERS_CHANGED, Plan, plan
 from ...course.homework._run.process import GraderError, Message, Process, Stopped
 from ...course.homework._run.runner import Limits, Run
 from ...course.homework.checking import NOT_ATTEMPTED, RIGHT
@@ -93,11 +94,14 @@ class Marker:
         self._kernels, self._limits, self._cancel = kernels, limits, cancel
         self._judge = Judge(kernels.judge, cancel)
 
-    def result(self, master: Master, numbers: str, file: Submission) -> Result:
+    def result(self, master: Master, numbers: str, file: Submission, seen: bool = True) -> Result:
+        """The `numbers` are those that the notebook showed, if `seen`."""
         with PARSING:
             edition = master.edition(file.language)
             work = plan(edition, numbers, file)
             copied = [name for name, answer in work.answers.items() if is_our_solution(answer)]
+        if not seen and NUMBERS_CHANGED in work.notes:
+            work.notes.remove(NUMBERS_CHANGED)
         self._judge.assign(edition, numbers)
         start, language = self._kernels.kernel, edition.language
         run = runner.run(work.steps, start, self._judge, self._limits, language, self._cancel)
@@ -128,8 +132,9 @@ def _result(master: Master, work: Plan, run: Run, file: Submission, limits: Limi
         if not question.parts:
             continue
         found = [[p.label, p.points, outcomes.get(p.index, "not reached")] for p in question.parts]
-        if any(work.steps[index].question == question.id for index in run.errors):
-            found = [[a, b, CUT_SHORT if how == NOT_ATTEMPTED else how] for a, b, how in found]
+        for part, entry in zip(question.parts, found, strict=True):
+            if entry[2] == NOT_ATTEMPTED and _is_cut_short(part.names, work, run):
+                entry[2] = CUT_SHORT
         parts[question.id] = found
         details[question.id] = [_detail(run.verdicts.get(p.index, {})) for p in question.parts]
         if any(part.index in outcomes for part in question.parts):
@@ -152,6 +157,12 @@ def _result(master: Master, work: Plan, run: Run, file: Submission, limits: Limi
         errors=told,
         notes=_stops(work, run, limits) + work.notes + doubts,
     )
+
+
+def _is_cut_short(names: tuple[str, ...], work: Plan, run: Run) -> bool:
+    """Whether a cell that raised an error was to give one of these a value."""
+    sets = (rf"(?m)^[\w, (]*\b{name}\b[\w, )]*=(?! *[\[(]*\.\.\.)|def {name}\(" for name in names)
+    return any(re.search(one, work.steps[index].source) for one in sets for index in run.errors)
 
 
 def _detail(verdict: Message) -> Message:

@@ -131,8 +131,8 @@ class _Filling:
         if not is_empty and not _agree(number(cell), mark):
             notes.append(f"The sheet's mark for {row.who} changes: {cell} -> {text}.")
         notes += [f"{row.who}: {row.lateness}"] if row.lateness else []
-        if row.file and row.file.kept and not is_current(self._record, row.file):
-            notes.append(f"The mark of {row.who} is from before a correction. Grade again.")
+        if row.has_rival:
+            notes.append(f"{row.who} has another file, which isn't used. `choose` compares them.")
         summary = _summary(row, self._sheet.encoding)
         earlier = [one.comment for one in self._record.all(Exported, row.student) if one.comment]
         self._platform.comment(self._sheet, line, summary, earlier)
@@ -156,6 +156,8 @@ class _Filling:
             waits = row.score is not None and row.status in ("graded", "blank")
             status = NEEDS_MARKING if waits else row.status
             return status if is_empty else f"{status}; the sheet's {cell} stays"
+        if row.file and row.file.kept and not is_current(self._record, row.file):
+            return "the result is from before a correction or an upgrade, so run `grade` first"
         if entry.refusal:
             return entry.refusal
         if most and mark > most and not self._platform.TAKES_EXTRA_CREDIT:

@@ -46,13 +46,14 @@ def write_pages(record: Record, rows: list[Row]) -> None:
         )
     totals = [row.score for row in rows if row.score is not None]
     graded = {file.kept for file in record.all(File)} - {""}
+    nobodys = [one for one in record.all(Stray) if not one.student and one.kept not in graded]
     masters = list(dict.fromkeys([newest, *(row.master for row in rows)]))
     classes = [(master, [row for row in rows if row.master is master]) for master in masters]
     asked = [(q, some) for master, some in classes if some for q in master.questions]
     page(
         *("summary", course.grades(name, "-summary.html"), newest),
         rows=rows,
-        strays=[one for one in record.all(Stray) if not one.student and one.kept not in graded],
+        strays=list(dict.fromkeys(map(str, nobodys))),
         statuses=Counter(row.status for row in rows).most_common(),
         median=median(totals) if totals else None,
         questions=[_statistics(question, some) for question, some in asked],

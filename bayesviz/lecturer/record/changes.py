@@ -14,7 +14,8 @@ def announce(record: Record, rows: list[Row]) -> None:
         old, basis = record.last(Score, row.student), _basis(record, row)
         if old and (old.score, old.scores, old.basis) == (row.score, row.scores, basis):
             continue
-        why = _why(old, row, basis) if old and _differs(old, row) else ""
+        had_score = any(one.score is not None for one in record.all(Score, row.student))
+        why = _why(old, row, basis) if old and had_score and old.score != row.score else ""
         entries.append(
             Score(row.student, row.score, row.scores, basis, why, old.score if old else None, now())
         )
@@ -25,12 +26,6 @@ def announce(record: Record, rows: list[Row]) -> None:
             scores = f"{_shown(entry.old)} -> {_shown(entry.score)}"
             console.say(f"  {names[entry.student]}: {scores} ({entry.why})")
     record.add(*entries)  # last, so that a change is told again rather than never
-
-
-def _differs(old: Score, row: Row) -> bool:
-    """A first score changes nothing."""
-    moved = any(row.scores.get(q) != score for q, score in old.scores.items() if score is not None)
-    return old.score is not None and (old.score != row.score or moved)
 
 
 def _basis(record: Record, row: Row) -> dict[str, Any]:
@@ -49,7 +44,11 @@ def _why(old: Score, row: Row, basis: dict[str, Any]) -> str:
         return f"the upgrade worked it out from the saved result and your marks{notes}"
     reasons = []
     if basis["file"] != old.basis["file"]:
-        reasons.append(f"{row.file.path} counts now" if row.file else "no file counts now")
+        reasons.append(
+            f"file {row.file.number}, {row.file.path}, counts now"
+            if row.file
+            else "no file counts now"
+        )
     elif basis["numbers"] != old.basis["numbers"]:
         whose = "the student's own" if basis["numbers"] == OWN else "the notebook's"
         reasons.append(f"you chose {whose} numbers")
@@ -67,7 +66,9 @@ def _why(old: Score, row: Row, basis: dict[str, Any]) -> str:
         else:
             reasons.append(f"you withdrew your {before:g} for {what}")
     if basis["penalty"] != old.basis["penalty"]:
-        reasons.append(f"lateness costs {row.penalty:g}, and cost {old.basis['penalty']:g}")
+        reasons.append(
+            f"the penalty for lateness was {old.basis['penalty']:g}, and is {row.penalty:g}"
+        )
     return "; ".join(filter(None, reasons)) or "the master was corrected"
 
 

@@ -14,11 +14,12 @@ from .journal import Record, moment
 _CLEARLY_OLDER = timedelta(minutes=10)  # one download, than another
 
 UNREADABLE = "it can't be read"
-UNSURE = "only the id in it says that it is theirs"
+UNSURE = "they have a file already, and only its id says that this is theirs too"
 SEVERAL = "it came together with another"
 OLDER = "it is older"
-CHOSEN = "you chose another"
+CHOSEN = "you chose otherwise"
 FOREIGN = "it doesn't look like this assignment's notebook"
+RETURNED = "it came before the file that counts, though a newer download has it again"
 SAME = "it has the same work"
 
 
@@ -49,10 +50,10 @@ class Counting:
         for file in new:
             self.passed_over[file.number] = _behind(file, leaders)
         if len(leaders) == 1 or leaders[0].fault:
-            self._offer(leaders[0], is_new=leaders[0] in new)
+            self._offer(leaders[0], made, is_new=leaders[0] in new)
         self._seen += new
 
-    def _offer(self, file: File, is_new: bool) -> None:
+    def _offer(self, file: File, made: str, is_new: bool) -> None:
         undecided = [other for other in self._seen if self.passed_over.get(other.number) == SEVERAL]
         if settled := [other for other in undecided if other.work == file.work]:
             self.passed_over |= {other.number: CHOSEN for other in [*undecided, file]}
@@ -61,6 +62,15 @@ class Counting:
             self.passed_over[file.number] = objection
         elif is_new:
             self._count(file, self._what_befalls(file))
+        elif self._has_returned(file, made):
+            self.passed_over[file.number] = RETURNED
+
+    def _has_returned(self, file: File, made: str) -> bool:
+        """Whether a student may have gone back to it. Or an old download was copied afresh."""
+        held, is_older = self.file, self.passed_over.get(file.number) == OLDER
+        if held is None or not is_older or file.handed_in or file.attempt:
+            return False
+        return moment(made) - moment(self._made[held.number]) > _CLEARLY_OLDER
 
     def _count(self, file: File, fate_of_last: str) -> None:
         if self.file:
@@ -81,8 +91,9 @@ class Counting:
             return ""
         if file.fault:
             return UNREADABLE
-        if file.work == held.work:  # the earlier keeps its time, if a platform gave it one
-            return SAME if file.sureness <= held.sureness or self.is_chosen else ""
+        if file.work == held.work:
+            is_better = file.sureness > held.sureness or _is_less_late(file, held)
+            return "" if is_better and not self.is_chosen else SAME
         if self.is_chosen:
             return CHOSEN
         if held.is_ours and not file.is_ours:
@@ -97,6 +108,13 @@ class Counting:
         gap = moment(self._made[held.number]) - moment(self._made[file.number])
         came_before = any(o.work == file.work and o.sureness >= file.sureness for o in self._seen)
         return OLDER if came_before or (is_one_sender and gap > _CLEARLY_OLDER) else ""
+
+
+def _is_less_late(file: File, other: File) -> bool:
+    """By what a platform says of both. Canvas drops its LATE once an extension is given."""
+    if file.handed_in and other.handed_in:
+        return moment(file.handed_in) < moment(other.handed_in)
+    return bool(file.attempt and other.attempt and file.days_late < other.days_late)
 
 
 def _rank(file: File) -> tuple[bool, bool, float, bool]:

@@ -88,6 +88,7 @@ class Stray:
     why: str
     kept: str = ""
     student: str = ""
+    enrolled: int = 0  # the size of the class then, since it may be from someone who joins later
 
     def __str__(self) -> str:
         return f"{self.path}: {self.why}."

@@ -11,7 +11,7 @@ from ...data.cells import read_cells
 from ...phrases import half_width
 from .. import console
 from ..spreadsheet import unescape, write_csv
-from .entries import NO_FILE, UNKNOWN_FILE, Mark
+from .entries import NO_FILE, UNKNOWN_FILE, File, Mark
 from .journal import Record
 from .standing import LATE, TOTAL, Row, standing
 
@@ -26,19 +26,29 @@ def take_marks(record: Record, before_new_files: bool = False) -> None:
     Where none counts yet, such a row waits for any that this command brings.
     """
     path, rows = record.course.marks(record.name), {row.student: row for row in standing(record)}
-    marks: dict[tuple[str, str, int], Mark] = {}
-    for number, line in read_lines(path).items():
+    lines, marks, is_stamped = _respelt(record), dict[tuple[str, str, int], Mark](), False
+    for number, line in lines.items():
         try:
             mark = _mark(record, line, rows)
             if mark and _is_filled(mark) and _is_filled(marks.get(_key(mark))):
                 raise ValueError(f"{line['answer_id']} is marked twice")
         except ValueError as fault:
             raise ValueError(f"In {path}, row {number}: {fault}. Correct it and rerun.") from None
-        is_waiting = before_new_files and mark and mark.file == NO_FILE and not line.get("version")
-        if mark and not is_waiting and not _is_filled(marks.get(_key(mark))):
-            marks[_key(mark)] = mark
+        if mark is None or _is_filled(marks.get(_key(mark))):
+            continue
+        if not line.get("version") and not _is_for_lateness(mark.question, rows[mark.student]):
+            if before_new_files and mark.file == NO_FILE:
+                continue
+            line["version"], is_stamped = _version(mark.file), True
+        marks[_key(mark)] = mark
+    if is_stamped:  # now, or the row would be read as about a file that comes later
+        write_lines(path, list(lines.values()))
     known = _recorded(record)
-    record.add(*(m for key, m in marks.items() if m != known.get(key, Mark(*key))))
+    record.add(*(mark for key, mark in marks.items() if mark != known.get(key, Mark(*key))))
+
+
+def _is_for_lateness(question: str, row: Row) -> bool:
+    return question == LATE and LATE not in row.scores  # a master may have a question of that name
 
 
 def _mark(record: Record, line: Line, rows: dict[str, Row]) -> Mark | None:
@@ -67,7 +77,7 @@ def as_points(text: str, most: float) -> float:
 
 def _file(record: Record, line: Line, row: Row) -> int:
     question, version = answer_id(line)[0], line.get("version", "").casefold()
-    if question == LATE and LATE not in row.scores:
+    if _is_for_lateness(question, row):
         return NO_FILE
     if version:
         found = re.fullmatch(r"file *(\d+)", version)
@@ -88,7 +98,7 @@ def update_sheet(record: Record, rows: list[Row], overruled: tuple[Mark, ...] = 
     The file is left alone if it has them all already.
     """
     path, by_student = record.course.marks(record.name), {row.student: row for row in rows}
-    before = list(read_lines(path).values())
+    before = list(_respelt(record).values())
     lines, by_key = [], dict[tuple[str, str, int], Line]()
     for line in map(dict, before):
         question, student = answer_id(line)
@@ -97,7 +107,6 @@ def update_sheet(record: Record, rows: list[Row], overruled: tuple[Mark, ...] = 
             is_spent = key[2] != counted_number(row) and not (line["mark"] or line.get("comment"))
             if is_spent and question in row.scores:
                 continue  # it waited for a mark on an answer that has since been replaced
-            line["version"] = _version(key[2]) if question != LATE else line.get("version", "")
             by_key.setdefault(key, line)
         lines.append(line)
 
@@ -117,7 +126,7 @@ def update_sheet(record: Record, rows: list[Row], overruled: tuple[Mark, ...] = 
     waiting = [(question, row) for row in rows for question in _awaited(row)]
     for question, row in sorted(waiting, key=lambda one: one[0]):
         add(Mark(row.student, question, counted_number(row)))
-    if lines != before:
+    if lines != before or not path.exists():
         write_lines(path, lines)
 
 
@@ -136,7 +145,7 @@ def _line(row: Row, mark: Mark) -> Line:
         "mark": _points_text(mark),
         "comment": mark.comment,
         "answer": row.result.answers.get(mark.question, "") if is_current else "",
-        "version": _version(mark.file) if mark.question != LATE else "",
+        "version": "" if _is_for_lateness(mark.question, row) else _version(mark.file),
     }
 
 
@@ -162,6 +171,20 @@ def _key(mark: Mark) -> tuple[str, str, int]:
 
 def _is_filled(mark: Mark | None) -> bool:
     return mark is not None and (mark.points is not None or bool(mark.comment))
+
+
+def _respelt(record: Record) -> dict[int, Line]:
+    """The rows, with each `answer_id` in the record's spelling. A login or e-mail will do."""
+    people, lines = record.people(), read_lines(record.course.marks(record.name))
+    masters = {record.master(file) for file in record.all(File)} | {record.master()}
+    names = [LATE, TOTAL, *(question.id for master in masters for question in master.questions)]
+    spellings = {name.casefold(): name for name in names} | {name: name for name in names}
+    for line in lines.values():
+        question, typed = answer_id(line)
+        known = spellings.get(question) or spellings.get(half_width(question).casefold())
+        if known and (student := people.with_key(typed)):
+            line["answer_id"] = f"{known}:{student}"
+    return lines
 
 
 def answer_id(line: Line) -> tuple[str, str]:

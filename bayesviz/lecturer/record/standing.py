@@ -9,7 +9,7 @@ from ...course.homework.words import Phrase
 from ...language import N_
 from ..master import Master
 from ..people import People
-from .counting import OLDER, SAME, SEVERAL, Counting, counting
+from .counting import OLDER, RETURNED, SAME, SEVERAL, UNSURE, Counting, counting
 from .entries import (
     NO_FILE,
     OWN,
@@ -49,6 +49,7 @@ class Row:
     outdated: dict[str, Mark] = field(default_factory=dict)  # given to another answer
     notes: list[str] = field(default_factory=list)
     told: list[str] = field(default_factory=list)
+    has_rival: bool = False  # another file of theirs waits for the lecturer to look at it
     penalty: float = 0
     lateness: str = ""
 
@@ -85,7 +86,9 @@ def row_of(record: Record, enrolled: Enrolment, people: People) -> Row:
     file = graded[-1] if graded else None
     result = result_of(record, file) or Result(_without_result(files))
     row = Row(student, enrolled.name, record.master(file), file, result, result.status)
-    row.notes += result.notes + _on_files(record, student, files, file)
+    row.notes += [note if note.endswith(".") else f"{note}." for note in result.notes]
+    row.notes += _on_files(record, student, files, file)
+    row.has_rival = bool({SEVERAL, UNSURE, RETURNED} & set(files.passed_over.values()))
     _add_marks(row, record)
     _add_scores(row)
     if file:
@@ -257,6 +260,9 @@ def _charge_lateness(row: Row, record: Record, file: File) -> None:
         # The deadline's own minute is in time, as 23:59 is meant to be.
         handed_in = moment(timing.handed_in).replace(second=0, microsecond=0)
         days = max(0, math.ceil((handed_in - max(deadlines)) / timedelta(days=1)))
+    is_unknown = not (timing.handed_in or days) and record.all(Timing, row.student)
+    if is_unknown and settings.penalty and not row.is_overridden(LATE):
+        row.notes.append("No sheet has shown when this file came in, so no lateness is charged.")
     row.penalty = round(min(1, days * settings.penalty / 100) * row.master.points, 2)
     if days > 1:
         row.lateness = Phrase(N_("Late by {days} days."), days=days)

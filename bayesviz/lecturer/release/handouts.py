@@ -157,7 +157,10 @@ def _blank(master: Master, numbers: tuple[str, ...]) -> NotebookNode:
         if cell.role == "given":
             provided.append(source)
         if cell.role == "check":
-            source = scoped(source, provided, numbers)
+            if (wrapped := scoped(source, provided, numbers)) != source:
+                source = (
+                    _comment(master, N_("Run this cell to check your answer.")) + f"\n{wrapped}"
+                )
             metadata |= _FOLDED  # a hint should wait for an attempt
         new = new_markdown_cell if cell.role in PROSE else new_code_cell
         notebook.cells.append(new(source, id=cell.id, metadata=metadata))

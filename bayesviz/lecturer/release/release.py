@@ -153,7 +153,9 @@ def _draw(master: Master, seed: str) -> list[str]:
     cores = -1 if (time.process_time() - started) * POOL > _WORTH_WORKERS else 1
     work = (joblib.delayed(_solvable)(master, one) for one in seeds[2:])
     drawn = joblib.Parallel(cores, return_as="generator")(work)
-    pool += tqdm(drawn, "Solving each variant", POOL, initial=2, unit="variant", delay=2)
+    pool += tqdm(
+        drawn, "Solving each variant", POOL, initial=2, unit="variant", delay=2, disable=None
+    )
     return list(dict.fromkeys(pool))
 
 
@@ -171,7 +173,9 @@ def _write_notebooks(record: Record, afresh: bool) -> None:
     master, newest, folder = record.master(), record.version(), record.course.root / "release"
     editions = {file_name(master, one): master.edition(one) for one in master.languages}
     same_master = [one for one in record.versions().values() if one.master == newest.master]
-    for student in tqdm(record.students(), "Writing notebooks", unit="student", delay=2):
+    for student in tqdm(
+        record.students(), "Writing notebooks", unit="student", delay=2, disable=None
+    ):
         version = next((one for one in same_master if student in one.own and not afresh), newest)
         numbers = numbers_of(version, student, master.name) or ""
         for file, edition in editions.items():
