@@ -91,6 +91,7 @@ def add_python(folder: Path) -> None:
             path, content = f"{path}.bin", gzip.compress(content, mtime=0)
         _write(folder / path, content)
     ours = [p for p in (ROOT / "bayesviz").rglob("*") if p.suffix in (".py", ".pyi", ".mo")]
+    ours = [path for path in ours if "lecturer" not in path.relative_to(ROOT).parts]
     own = {path.relative_to(ROOT).as_posix(): path for path in sorted(ours)}
     own |= {name: ROOT / "book" / name for name in ("reader.py", "shipping.py")}
     for name, wheels, files in ("figures", ["numpy"], own), ("algebra", ["sympy", "mpmath"], {}):

@@ -36,8 +36,8 @@ from .result import PUBLIC, Marker
 _PACKAGE = Path(__file__).parents[2]
 _NOBODY = 65534
 _BORROWED = (
-    "The notebook has the id of a classmate, {}. The tests give {} on the numbers that it shows, "
-    "and {} on the student's own, which is the score here. Adjust it if you choose otherwise."
+    "The notebook has the id of a classmate, {}. The tests give {:g} on the numbers that it shows, "
+    "and {:g} on the student's own, which is the score here. Adjust it if you choose otherwise."
 )
 _SCRIPTS = ("setup.sh", "run_autograder")
 # Gradescope runs these scripts from /autograder or from /autograder/source.
@@ -122,31 +122,38 @@ def run(top: Path) -> None:
         )
     else:
         seen = numbers_seen(notebook, version, student or "", name, people)
-        own = (
-            numbers_of(version, student, name) if student and owner not in (None, student) else None
-        )
-        with (
-            closing(_kernels(top)) as kernels,
-            closing(Marker(kernels, Limits(), threading.Event())) as marker,
-        ):
-            on_seen = marker.result(master, seen, notebook)
-            on_own = marker.result(master, own, notebook, seen=False) if own else None
+        own = numbers_of(version, student, name) if student and owner and owner != student else None
+        with closing(_kernels(top)) as kernels:
+            on_seen, on_own = _run_on(kernels, master, notebook, seen, own)
         results = _results(edition, on_own or on_seen, facts["visibility"])
-        remarks = [note for note in on_seen.notes if note.startswith(PUBLIC)]
-        if on_own:
-            totals = (f"{sum(result.scores.values()):g}" for result in (on_seen, on_own))
-            remarks.append(_BORROWED.format(owner, *totals))
-            words = _(
-                "This notebook has an id that is not yours, so it may show the wrong numbers. "
-                "Type your own id, check your answers, and hand it in again."
-            )
-            results["tests"].append(_remark(words, "visible"))
-        elif notebook.worked_as and not owner:
-            remarks.append(
-                f"The notebook has the id {notebook.worked_as!r}, which is not on the roster."
-            )
-        results["tests"] += [_remark(remark, "hidden") for remark in remarks]
+        results["tests"] += _remarks(edition, notebook, owner, on_seen, on_own)
     write_json(top / "results" / "results.json", results)
+
+
+def _run_on(
+    kernels: Kernels, master: Master, notebook: Submission, seen: str, own: str | None
+) -> tuple[Result, Result | None]:
+    with closing(Marker(kernels, Limits(), threading.Event())) as marker:
+        on_seen = marker.result(master, seen, notebook)
+        return on_seen, marker.result(master, own, notebook, seen=False) if own else None
+
+
+def _remarks(
+    edition: Master, notebook: Submission, owner: str | None, seen: Result, own: Result | None
+) -> list[dict[str, Any]]:
+    """Notes for the lecturer, and for a student with a classmate's id, who can still correct it."""
+    _, told = edition.gettext, []
+    notes = [note for note in seen.notes if note.startswith(PUBLIC)]
+    if own:
+        notes.append(_BORROWED.format(owner, *(sum(one.scores.values()) for one in (seen, own))))
+        words = _(
+            "This notebook has an id that is not yours, so it may show the wrong numbers. "
+            "Type your own id, check your answers, and hand it in again."
+        )
+        told.append(_remark(words, "visible"))
+    elif notebook.worked_as and not owner:
+        notes.append(f"The notebook has the id {notebook.worked_as!r}, which is not on the roster.")
+    return told + [_remark(note, "hidden") for note in notes]
 
 
 def _kernels(top: Path) -> Kernels:

@@ -224,22 +224,20 @@ def _sent(platform: Platform, file: File, people: People) -> tuple[Sender | None
 
 def _last_upload(record: Record, student: str, platform: Platform, people: People) -> list[File]:
     """The files that the platform has now, as far as we know, or else the one that counts."""
-    state, files = counting(record, student), record.files(student)
-    sent = [file for file in files.values() if _sent(platform, file, people)[0]]
-    if current := [file for file in sent if state.passed_over.get(file.number) != OLDER]:
-        newest = max(current, key=lambda file: (file.handed_in, file.attempt, file.number))
-        arrival = next(one for one in record.all(Arrival, student) if newest.number in one.files)
-        earlier = {
-            n
-            for one in record.all(Arrival, student)
-            if max(one.files) < newest.number
-            for n in one.files
-        }
-        return [
-            newest,
-            *(f for f in current if f != newest and f.number in set(arrival.files) - earlier),
-        ]
-    return [state.file] if state.file else []
+    state = counting(record, student)
+    sent = [
+        file
+        for file in record.files(student).values()
+        if _sent(platform, file, people)[0] and state.passed_over.get(file.number) != OLDER
+    ]
+    if not sent:
+        return [state.file] if state.file else []
+    arrivals = record.all(Arrival, student)
+    first_came = {
+        number: place for place, one in reversed([*enumerate(arrivals)]) for number in one.files
+    }
+    sent.sort(key=lambda file: (file.handed_in, file.attempt, file.number), reverse=True)
+    return [file for file in sent if first_came[file.number] == first_came[sent[0].number]]
 
 
 def _summary(row: Row, encoding: str) -> str:

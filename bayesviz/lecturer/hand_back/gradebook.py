@@ -1,6 +1,7 @@
 """The tables of grades. They are written afresh each time, so a score typed there is taken out."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
@@ -66,8 +67,9 @@ def take_typed_scores(record: Record) -> None:
 
 def _typed(record: Record, lines: list[dict[str, str]]) -> Iterator[Mark]:
     rows = {row.student: row for row in standing(record)}
-    for line in lines:
-        written = line.get("student", "")  # Excel drops leading zeros
+    for cells in lines:
+        line = defaultdict(str, {header.casefold(): cell for header, cell in cells.items()})
+        written = line["student"]  # Excel drops leading zeros
         fitting = [written] if written in rows else [s for s in rows if s.lstrip("0") == written]
         if len(fitting) != 1:
             console.warn(f"Its row for {written!r} is not one student's, and was not read.")
@@ -77,7 +79,7 @@ def _typed(record: Record, lines: list[dict[str, str]]) -> Iterator[Mark]:
         worth = {q.id: q.points for q in row.master.questions} | {TOTAL: row.master.points}
         moved = 0.0
         for name, most in worth.items():
-            text, last = line.get(name, ""), history[-1].get(name)
+            text, last = line[name.casefold()], history[-1].get(name)
             if not text or _agree(number(text), last):
                 continue
             if name == TOTAL and _agree(number(text), (last or 0) + moved):
@@ -100,13 +102,13 @@ def _typed(record: Record, lines: list[dict[str, str]]) -> Iterator[Mark]:
 def _is_old_copy(line: dict[str, str], history: list[dict[str, float | None]]) -> bool:
     """A spreadsheet that was left open saves the scores of the time when it was opened."""
     return any(
-        all(_agree(number(line.get(name, "")), score) for name, score in scores.items())
+        all(_agree(number(line[name.casefold()]), score) for name, score in scores.items())
         for scores in history[:-1]
     )
 
 
 def _agree(one: float | None, other: float | None) -> bool:
-    return one == other if one is None or other is None else abs(one - other) < 1e-4
+    return one == other if one is None or other is None else abs(one - other) < 1e-3
 
 
 def _digest(path: Path) -> str:
