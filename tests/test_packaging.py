@@ -17,7 +17,8 @@ MAY_IMPORT = {
     "naive": {"gaussian"},
     "view": {"gaussian", "naive", "symbolic", "data"},
     "course": {"gaussian", "naive", "symbolic", "data", "view"},
-    "cli": {"gaussian", "naive", "symbolic", "data", "view", "course"},
+    "lecturer": {"gaussian", "naive", "symbolic", "data", "view", "course"},
+    "cli": {"gaussian", "naive", "symbolic", "data", "view", "course", "lecturer"},
 }
 
 

@@ -1,6 +1,7 @@
 """`bayesviz compare`: cross-validate naive Bayes, TAN and IG-NBC."""
 
 import argparse
+import os
 import re
 import sys
 import warnings
@@ -18,6 +19,7 @@ def add_command(commands: Any) -> None:
     add = parser.add_argument
     add(
         "sources",
+        type=os.path.expanduser,
         nargs="*",
         metavar="NAME or FILE",
         help="a bundled data set, or a text, xlsx or ARFF file (default: the paper's ten sets)",
@@ -39,7 +41,14 @@ def add_command(commands: Any) -> None:
     add("--repeats", type=int, default=1, metavar="N", help="shuffles to average (default: 1)")
     add("--seed", type=int, default=0, metavar="N", help="of the first shuffle (default: 0)")
     add("-j", "--jobs", type=int, default=-1, metavar="N", help="default: one for each core")
-    add("-o", "--output", "--csv", type=Path, metavar="FILE", help="also write the table as CSV")
+    add(
+        "-o",
+        "--output",
+        "--csv",
+        type=lambda text: Path(text).expanduser(),
+        metavar="FILE",
+        help="also write the table as CSV",
+    )
     parser.set_defaults(run=_run)
 
 

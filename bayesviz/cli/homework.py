@@ -294,7 +294,7 @@ def _with_extra(run: _Action, arguments: argparse.Namespace) -> int | None:
 
 def _path(text: str) -> Path:
     """Windows's shells leave ~ as it is."""
-    return Path(text).expanduser()
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's own raises for an unknown user)
 
 
 def _file_number(text: str) -> int:

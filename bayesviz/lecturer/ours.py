@@ -18,7 +18,7 @@ def _masters() -> list[Master]:
 
 
 def is_our_solution(answer: str) -> bool:
-    """Whether an answer holds the whole of one that we publish, whatever its layout or comments."""
+    """Whether an answer holds a whole solution or function of ours, whatever its layout."""
     statements, words = set(_statements(answer)), "".join(answer.split())
     codes, texts = _published()
     return any(code <= statements for code in codes) or any(text in words for text in texts)
@@ -29,7 +29,8 @@ def _published() -> tuple[list[set[str]], list[str]]:
     editions = [master.edition(language) for master in _masters() for language in LANGUAGES]
     questions = [(master, question) for master in editions for question in master.questions]
     codes = [set(_statements(master.solution(q))) for master, q in questions if q.parts]
-    return codes, ["".join(q.model_answer.split()) for _, q in questions if not q.parts]
+    functions = [{one} for code in codes for one in code if one.startswith("FunctionDef")]
+    return codes + functions, ["".join(q.model_answer.split()) for _, q in questions if not q.parts]
 
 
 def _statements(source: str) -> Iterator[str]:

@@ -6,7 +6,6 @@ from typing import Any
 from ..language import _
 from ..phrases import spelling
 from .budget import within
-from .decimals import unrounded
 from .given import Given
 from .solutions import verify_equivalent
 from .symbols import d
@@ -50,7 +49,10 @@ def _compare(answer: Any, want: Term, given: Given, rounding: float) -> None:
     try:
         verify(want, got, given, answer=True)
     except Counterexample:
-        meant = unrounded(got, want, given, rounding) if rounding else None
-        if meant is None:
+        if not rounding:
+            raise
+        from .decimals import unrounded  # it needs scipy, which the web book lacks
+
+        if (meant := unrounded(got, want, given, rounding)) is None:
             raise
         verify(want, meant, given, answer=True)

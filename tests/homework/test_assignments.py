@@ -15,6 +15,7 @@ from bayesviz.cli import main
 from bayesviz.course.homework import visible_check
 from bayesviz.course.homework.checking import NO_HINT, RIGHT, load_tests, outcome
 from bayesviz.lecturer.master import Master, built_in
+from bayesviz.lecturer.ours import is_our_solution
 from bayesviz.lecturer.release.handouts import for_student
 from bayesviz.lecturer.release.release import practice_copy
 from bayesviz.lecturer.release.verify import outcomes, solutions, verify
@@ -396,6 +397,15 @@ def test_release_and_grade_in_a_real_kernel(name, tmp_path):
     assert (row["status"], row["score"], row["notes"]) == ("needs marking", "26", copied)
     page = (tmp_path / f"course/feedback/007/{name}.html").read_text("utf-8")
     assert "Error" not in page and "Word for word" not in page
+
+
+def test_a_copied_solution_is_known_by_its_code_and_not_its_layout():
+    master = Master.find("hw4")
+    first, _second = master.solution(master.questions[4]).split("\n\n\n")
+    assert is_our_solution(f"# mine\nt = 1\n{first.replace(' / ', '/')}")
+    assert not is_our_solution(first.replace("z", "w"))
+    assert is_our_solution("I think: " + " ".join(master.questions[6].model_answer.split()))
+    assert not is_our_solution("")
 
 
 def broken():

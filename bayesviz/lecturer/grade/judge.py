@@ -11,6 +11,7 @@ import types
 from dataclasses import asdict
 from typing import Any
 
+import scipy.optimize  # noqa: F401 (now, not within the time for comparing a formula)
 import sympy as sp
 from sympy.parsing import sympy_parser
 
