@@ -30,7 +30,6 @@ def opened(root: Path) -> Iterator[Course]:
             upgrade(course)
             for name in course.assignments():
                 if (record := Record(course, name)).all(Score):
-                    take_marks(record)
                     publish(record)
         yield course
 

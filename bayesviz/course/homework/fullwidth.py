@@ -24,7 +24,7 @@ def as_python(source: str) -> str:
     >>> as_python("ends ＝ 【１。５，“甲，乙”】  # 好。")
     'ends = [1.5,"甲，乙"]  # 好。'
     """
-    if half_width(source) == source or _parses(source):
+    if half_width(source) == source or parses(source):
         return source
 
     def mend(piece: re.Match) -> str:
@@ -48,7 +48,7 @@ def _mend_lines(lines: list[str]) -> list[str]:
     return as_python("".join(lines)).splitlines(keepends=True)
 
 
-def _parses(source: str) -> bool:
+def parses(source: str) -> bool:
     try:
         ast.parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):

@@ -68,12 +68,12 @@ def _bubblewrap(own: list[str], private: list[Path], scratch: Path) -> list[str]
         shutil.which("bwrap") or "bwrap",
         *("--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--new-session"),
         *("--dev", "/dev", *own),
-        *_mounts(private, ["--bind", str(scratch), str(scratch)]),
+        *_mounts(private, scratch),
         *("--remount-ro", "/", "--"),
     ]
 
 
-def _mounts(private: list[Path], scratch: list[str]) -> list[str]:
+def _mounts(private: list[Path], scratch: Path) -> list[str]:
     named = {Path(path).absolute() for path in (*_SYSTEM, *_SETTINGS, *_python_folders())}
     named |= {_PACKAGE, Path(sys.base_prefix).resolve()}
     links = [Path(sys.executable)]  # each step from the command to the real interpreter
@@ -97,8 +97,9 @@ def _mounts(private: list[Path], scratch: list[str]) -> list[str]:
         how = ["--tmpfs"] if cover.is_dir() else ["--ro-bind", os.devnull]
         mounts.append((cover, [*how, str(cover)]))
     mounts.sort(key=lambda mount: len(mount[0].parts))
+    writable = ["--bind", str(scratch), str(scratch)]
     sealed = [word for cover in covers if cover.is_dir() for word in ("--remount-ro", str(cover))]
-    return [*(word for _, words in mounts for word in words), *scratch, *sealed]
+    return [*(word for _, words in mounts for word in words), *writable, *sealed]
 
 
 def obstacle() -> str:

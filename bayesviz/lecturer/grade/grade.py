@@ -21,7 +21,7 @@ from ..record.counting import OLDER, counting
 from ..record.entries import OWN, SEEN, Arrival, File, MasterText, Result, Stray
 from ..record.grounds import grounds, why_outdated
 from ..record.journal import Record, numbers_of
-from ..record.standing import Row, classmate_in
+from ..record.standing import Row
 from ..release.verify import verify
 from . import confine
 from .intake import take_in, take_in_for_late_joiners
@@ -108,7 +108,8 @@ def _jobs(record: Record, limits: Limits, again: bool) -> Iterator[_Job]:
 def _numbers(record: Record, file: File, people: People) -> dict[str, str]:
     """Work under a classmate's id is also graded on the student's own numbers."""
     own = numbers_of(record.version(file), file.student, record.name)
-    if classmate_in(file, people) and own is not None and own != file.numbers:
+    is_classmates = people.with_numbers_of(file.worked_as) not in (None, file.student)
+    if is_classmates and own is not None and own != file.numbers:
         return {SEEN: file.numbers, OWN: own}
     return {SEEN: file.numbers}
 

@@ -72,9 +72,13 @@ class Kernel:
         return getattr(lent, name)
 
     def _pickled(self, value: Any) -> str:
-        pickler = pickle.Pickler(buffer := io.BytesIO())
-        pickler.persistent_id = self._reference  # type: ignore[method-assign]
-        pickler.dump(value)
+        kernel = self
+
+        class Pickler(pickle.Pickler):
+            def persistent_id(self, thing: Any) -> tuple[str, Any] | None:
+                return kernel._reference(thing)
+
+        Pickler(buffer := io.BytesIO()).dump(value)
         return base64.b64encode(buffer.getvalue()).decode()
 
     def _reference(self, thing: Any) -> tuple[str, Any] | None:

@@ -3,13 +3,11 @@
 import contextlib
 import re
 import threading
-import time
-from collections.abc import Callable
 from dataclasses import replace
 
 from ...course.homework._run import process, remarks, runner
 from ...course.homework._run.plan import NUMBERS_CHANGED, Plan, plan
-from ...course.homework._run.process import GraderError, Message, Process, Stopped
+from ...course.homework._run.process import Message
 from ...course.homework._run.runner import Limits, Run
 from ...course.homework.checking import NOT_ATTEMPTED, RIGHT
 from ...course.homework.submission import Submission
@@ -19,72 +17,16 @@ from ..master import Master
 from ..ours import is_our_solution
 from ..record.entries import Result
 from .kernels import Kernels
+from .relay import Judge
 
 CUT_SHORT = "no value, as the cell raised an error"
 PUBLIC = "Word for word our public solution"
-_JUDGE_MEGABYTES = 1024
 # In early releases of Python 3.11, two threads can't parse at once (CPython issue 106905).
 PARSING = threading.Lock()
 _CORRECTED = N_(
     "In {question}, {part} is right by the end of the notebook, but an answer counts with the "
     "value that it has when the next question begins."
 )
-
-
-class Judge:
-    """The grader's end of a judge's process. It passes on what the judge asks of a kernel."""
-
-    def __init__(self, start: Callable[[], Process], cancel: threading.Event) -> None:
-        self._start, self._cancel = start, cancel
-        self._process: Process | None = start()  # its imports overlap the first kernel's
-        self._is_prepared = False
-        self._load: list[object] = []
-
-    def assign(self, master: Master, numbers: str) -> None:
-        cells = [cell for cell in master.cells if cell.role in ("given", "numbers", "answer")]
-        solution = [numbers if cell.role == "numbers" else cell.source for cell in cells]
-        places = {cell.question: place for place, cell in enumerate(cells)}
-        parts = [(p.names, places[q.id]) for q in master.questions for p in q.parts]
-        self._load = ["load", master.test_sources(numbers), parts, solution, master.language]
-
-    def begin(self) -> None:
-        self._process = self._process or self._start()
-        try:
-            if not self._is_prepared:
-                self._process.prepare(_JUDGE_MEGABYTES, self._cancel)
-                self._is_prepared = True
-            reply = self._process.ask(self._load, time.monotonic() + process.START_SECONDS)
-        except Stopped as stop:
-            reply = {"error": str(stop)}
-        except GraderError:
-            self.close()
-            raise
-        if "error" in reply:
-            self.close()
-            raise GraderError(f"The assignment's own code failed ({reply['error']}).")
-
-    def test(self, kernel: Process, part: int, deadline: float) -> Message:
-        return self._relay(["test", part], kernel, deadline)
-
-    def review(self, kernel: Process, part: int, deadline: float) -> Message:
-        return self._relay(["review", part], kernel, deadline)
-
-    def _relay(self, request: list[object], kernel: Process, deadline: float) -> Message:
-        assert self._process
-        try:
-            while "ask" in (reply := self._process.ask(request, deadline)):
-                request = [kernel.ask(reply["ask"], deadline)]
-            if "error" in reply:  # the kernel's reply made no sense
-                raise Stopped(process.CRASHED)
-        except (Stopped, GraderError):
-            self.close()  # it may be in mid-test
-            raise
-        return reply
-
-    def close(self) -> None:
-        if self._process:
-            self._process.close()
-        self._process, self._is_prepared = None, False
 
 
 class Marker:

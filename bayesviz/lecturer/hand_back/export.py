@@ -10,7 +10,7 @@ from typing import Any
 from ...course.homework.words import in_words
 from .. import command
 from ..people import People
-from ..platforms import PLATFORMS
+from ..platforms import read_marks_sheet
 from ..platforms.common import Column, Entry, Platform, Sender
 from ..record.counting import OLDER, counting
 from ..record.entries import Arrival, Exported, File, Score
@@ -18,7 +18,7 @@ from ..record.folder import write
 from ..record.grounds import is_current
 from ..record.journal import Record
 from ..record.standing import NEEDS_MARKING, Row
-from ..sheet import Download, number, read_download
+from ..sheet import Download, number
 from .attachment import in_form_of
 from .matching import find_column, find_rows
 from .timing import take_times
@@ -52,8 +52,7 @@ def export(
 
     A mark that we didn't put in the sheet is replaced only for the students in `overwrite`.
     """
-    sheet = read_download(download, lambda s: any(p.takes_marks(s) for p in PLATFORMS), encoding)
-    platform = next(one for one in PLATFORMS if one.takes_marks(sheet))
+    sheet, platform = read_marks_sheet(download, encoding)
     with command.opened(root) as course:
         record = command.released(course, name)
         if not record.all(Score) and not record.all(File):
@@ -75,8 +74,8 @@ def export(
         uploads = {
             student: _last_upload(record, student, platform, people) for student in people.names
         }
-        senders = {s: _sent(platform, files[0], people)[0] for s, files in uploads.items() if files}
-        places = find_rows(entries, people, senders)
+        sent = {s: _sent(platform, files[0], people) for s, files in uploads.items() if files}
+        places = find_rows(entries, people, {s: sender for s, (sender, _) in sent.items()})
         if not places:
             raise ValueError(
                 f"Nobody in {download} is on the roster of {name}. Is it this course's?"
@@ -90,7 +89,9 @@ def export(
         for row in command.publish(record):
             if row.student in places:
                 filling.fill(row, lines[places[row.student]], entries[places[row.student]])
-                filling.add_page(row, entries[places[row.student]], uploads[row.student], people)
+                filling.add_page(
+                    row, entries[places[row.student]], *sent.get(row.student, (None, ""))
+                )
             else:
                 done.notes.append(f"Not found in the sheet: {row.who} ({row.status}).")
         for place in sorted(set(range(len(entries))) - set(places.values())):
@@ -178,10 +179,10 @@ class _Filling:
                 possible = [*(shown or possible), one.written]
         return any(_agree(found, ours) for ours in [*possible, mark])
 
-    def add_page(self, row: Row, entry: Entry, uploads: list[File], people: People) -> None:
+    def add_page(self, row: Row, entry: Entry, sender: Sender | None, name: str) -> None:
+        """`name` is the platform's for the student's own file."""
         if not row.file:
             return
-        sender, name = _sent(self._platform, uploads[0], people) if uploads else (None, "")
         if page := self._platform.page_name(entry, sender, f"{self._record.name}-feedback"):
             self._pages.setdefault(page, (row, name))
         else:

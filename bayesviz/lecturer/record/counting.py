@@ -18,7 +18,7 @@ UNSURE = "they have a file already, and only its id says that this is theirs too
 SEVERAL = "it came together with another"
 OLDER = "it is older"
 CHOSEN = "you chose otherwise"
-FOREIGN = "it doesn't look like this assignment's notebook"
+NOT_OURS = "it doesn't look like this assignment's notebook"
 RETURNED = "it came before the file that counts, though a newer download has it again"
 SAME = "it has the same work"
 
@@ -97,7 +97,7 @@ class Counting:
         if self.is_chosen:
             return CHOSEN
         if held.is_ours and not file.is_ours:
-            return FOREIGN
+            return NOT_OURS
         is_one_sender = file.account and file.account == held.account
         if not is_one_sender and (file.sureness == TYPED or file.sureness < held.sureness):
             return UNSURE
@@ -132,7 +132,7 @@ def _behind(file: File, leaders: list[File]) -> str:
         return SAME
     if file.sureness < leaders[0].sureness:
         return UNSURE
-    return OLDER if file.is_ours else FOREIGN
+    return OLDER if file.is_ours else NOT_OURS
 
 
 def counting(record: Record, student: str) -> Counting:

@@ -154,6 +154,10 @@ class Mark:
     points: float | None = None
     comment: str = ""
 
+    @property
+    def is_filled(self) -> bool:
+        return self.points is not None or bool(self.comment)
+
 
 @dataclass(frozen=True)
 class Timing:

@@ -30,13 +30,14 @@ def take_marks(record: Record, before_new_files: bool = False) -> None:
     for number, line in lines.items():
         try:
             mark = _mark(record, line, rows)
-            if mark and _is_filled(mark) and _is_filled(marks.get(_key(mark))):
+            is_taken = mark and marks.get(_key(mark), Mark(*_key(mark))).is_filled
+            if mark and mark.is_filled and is_taken:
                 raise ValueError(f"{line['answer_id']} is marked twice")
         except ValueError as fault:
             raise ValueError(f"In {path}, row {number}: {fault}. Correct it and rerun.") from None
-        if mark is None or _is_filled(marks.get(_key(mark))):
+        if mark is None or is_taken:
             continue
-        if not line.get("version") and not _is_for_lateness(mark.question, rows[mark.student]):
+        if not line.get("version") and not rows[mark.student].is_for_lateness(mark.question):
             if before_new_files and mark.file == NO_FILE:
                 continue
             line["version"], is_stamped = _version(mark.file), True
@@ -45,10 +46,6 @@ def take_marks(record: Record, before_new_files: bool = False) -> None:
         write_lines(path, list(lines.values()))
     known = _recorded(record)
     record.add(*(mark for key, mark in marks.items() if mark != known.get(key, Mark(*key))))
-
-
-def _is_for_lateness(question: str, row: Row) -> bool:
-    return question == LATE and LATE not in row.scores  # a master may have a question of that name
 
 
 def _mark(record: Record, line: Line, rows: dict[str, Row]) -> Mark | None:
@@ -77,7 +74,7 @@ def as_points(text: str, most: float) -> float:
 
 def _file(record: Record, line: Line, row: Row) -> int:
     question, version = answer_id(line)[0], line.get("version", "").casefold()
-    if _is_for_lateness(question, row):
+    if row.is_for_lateness(question):
         return NO_FILE
     if version:
         found = re.fullmatch(r"file *(\d+)", version)
@@ -114,7 +111,7 @@ def update_sheet(record: Record, rows: list[Row], overruled: tuple[Mark, ...] = 
         if _key(mark) not in by_key:
             lines.append(by_key.setdefault(_key(mark), _line(by_student[mark.student], mark)))
 
-    for mark in filter(_is_filled, _recorded(record).values()):
+    for mark in (one for one in _recorded(record).values() if one.is_filled):
         if _key(mark) not in by_key and mark not in overruled:
             console.warn(
                 f"The row of {mark.question}:{mark.student} is back in {path}. "
@@ -145,7 +142,7 @@ def _line(row: Row, mark: Mark) -> Line:
         "mark": _points_text(mark),
         "comment": mark.comment,
         "answer": row.result.answers.get(mark.question, "") if is_current else "",
-        "version": "" if _is_for_lateness(mark.question, row) else _version(mark.file),
+        "version": "" if row.is_for_lateness(mark.question) else _version(mark.file),
     }
 
 
@@ -167,10 +164,6 @@ def _recorded(record: Record) -> dict[tuple[str, str, int], Mark]:
 
 def _key(mark: Mark) -> tuple[str, str, int]:
     return mark.student, mark.question, mark.file
-
-
-def _is_filled(mark: Mark | None) -> bool:
-    return mark is not None and (mark.points is not None or bool(mark.comment))
 
 
 def _respelt(record: Record) -> dict[int, Line]:

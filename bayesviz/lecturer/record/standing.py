@@ -69,6 +69,10 @@ class Row:
     def who(self) -> str:
         return f"{self.student} {self.name}".strip()
 
+    def is_for_lateness(self, name: str) -> bool:
+        """A master may have a question that is called "late"."""
+        return name == LATE and all(question.id != LATE for question in self.master.questions)
+
     def is_overridden(self, question: str) -> bool:
         return question in self.marks and self.marks[question].points is not None
 
@@ -94,7 +98,7 @@ def row_of(record: Record, enrolled: Enrolment, people: People) -> Row:
     if file:
         _tell_of_numbers(row, record, file, people)
         _charge_lateness(row, record, file)
-    if row.is_overridden(LATE) and LATE not in row.scores:
+    if row.is_overridden(LATE) and row.is_for_lateness(LATE):
         row.penalty = row.marks[LATE].points or 0
     _tell_of_lateness(row)
     return row
@@ -107,12 +111,6 @@ def result_of(record: Record, file: File | None) -> Result | None:
     choice = record.last(NumbersChoice, file.student, file=file.number)
     numbers = choice.numbers if choice else SEEN
     return record.last(Result, file.student, file=file.number, numbers=numbers)
-
-
-def classmate_in(file: File, people: People) -> str | None:
-    """The other student whose id the file was worked under, if it was."""
-    owner = people.with_numbers_of(file.worked_as)
-    return owner if owner != file.student else None
 
 
 def _without_result(files: Counting) -> str:
@@ -147,7 +145,7 @@ def _add_marks(row: Row, record: Record) -> None:
     marks = {(mark.question, mark.file): mark for mark in record.all(Mark, row.student)}
     questions = {LATE, TOTAL, *(question.id for question in row.master.questions)}
     for (question, _), mark in sorted(marks.items()):
-        if question not in questions or (mark.points is None and not mark.comment):
+        if question not in questions or not mark.is_filled:
             continue
         if _is_about(mark, row, record):
             row.marks[question] = mark
@@ -167,7 +165,7 @@ def _add_marks(row: Row, record: Record) -> None:
 
 
 def _is_about(mark: Mark, row: Row, record: Record) -> bool:
-    if mark.question == LATE and LATE not in (question.id for question in row.master.questions):
+    if row.is_for_lateness(mark.question):
         return True
     if row.file is None or row.file.fault:
         return mark.file == NO_FILE
@@ -175,12 +173,9 @@ def _is_about(mark: Mark, row: Row, record: Record) -> bool:
     if marked and marked.work == row.file.work:
         return True
     result = result_of(record, marked)
-    is_comparable = result and mark.question != TOTAL and record.master(marked) == row.master
-    return bool(is_comparable and result and _same_answer(mark.question, result, row.result))
-
-
-def _same_answer(question: str, one: Result, other: Result) -> bool:
-    return one.answer(question) == other.answer(question)
+    if result is None or mark.question == TOTAL or record.master(marked) != row.master:
+        return False
+    return result.answer(mark.question) == row.result.answer(mark.question)
 
 
 def _add_scores(row: Row) -> None:
@@ -210,9 +205,9 @@ def _tell_of_numbers(row: Row, record: Record, file: File, people: People) -> No
             "The notebook is from no release in this course folder. It was graded by the newest, "
             "whose numbers may not be those that it shows."
         )
-    if not file.worked_as or people.with_numbers_of(file.worked_as) == row.student:
+    owner = people.with_numbers_of(file.worked_as)
+    if not file.worked_as or owner == row.student:
         return
-    owner = classmate_in(file, people)
     if owner is None:
         row.notes.append(
             f"The notebook has the id {file.worked_as!r}, which is not on the roster. "

@@ -21,8 +21,7 @@ from ..hand_back.matching import find_column, find_rows
 from ..master import Master
 from ..ours import with_our_hints
 from ..people import People
-from ..platforms import PLATFORMS
-from ..sheet import number, read_download
+from ..sheet import number
 from . import marks
 from .entries import (
     NAMED,
@@ -237,8 +236,7 @@ def _exported(
     if not path.exists():
         return {}
     try:
-        sheet = read_download(path, lambda s: any(p.takes_marks(s) for p in PLATFORMS), None)
-        platform = next(one for one in PLATFORMS if one.takes_marks(sheet))
+        sheet, platform = platforms.read_marks_sheet(path)
         column = find_column(sheet, platform, master, None)
     except (OSError, ValueError):  # it needed --column or --encoding
         return final

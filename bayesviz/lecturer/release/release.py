@@ -114,7 +114,7 @@ def _choose_master(assignment: str, record: Record, afresh: bool) -> Master:
 def _in_the_course(record: Record) -> list[Enrolment]:
     """Those of this assignment, and of any other, so that a student has one id all term."""
     known = record.students()
-    for name in record.course.assignments():
+    for name in sorted(set(record.course.assignments()) - {record.name}):
         people = People.enrolled(known.values())
         for one in Record(record.course, name).students().values():
             if not any(map(people.with_key, [one.student, *filter(_is_email, one.aliases)])):

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
+from ...course.homework.numbers import folded
 from ...data.cells import read_cells
-from ..people import folded
 from ..platforms import PLATFORMS
 from ..sheet import Sheet
 

@@ -11,6 +11,8 @@ import symtable
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+from ...course.homework.fullwidth import parses
+
 _FUNCTION = "_visible_checks"
 # A statement that mentions one of these may give another value the second time.
 _VARYING = re.compile(r"\b(random|default_rng|rvs|sample|input|open|read_\w+)\b")
@@ -86,7 +88,7 @@ def _names(source: str) -> tuple[set[str], set[str]]:
 def _statements(cells: list[str]) -> Iterator[_Statement]:
     imported: set[str] = set()
     for cell in cells:
-        code = cell if _parses(cell) else re.sub(r"(?m)^[%!].*", "", cell)  # without magics
+        code = cell if parses(cell) else re.sub(r"(?m)^[%!].*", "", cell)  # without magics
         for node in ast.parse(code).body:
             if isinstance(node, ast.Import | ast.ImportFrom):
                 for statement in _imports(node):
@@ -98,14 +100,6 @@ def _statements(cells: list[str]) -> Iterator[_Statement]:
                 changed = _changed(node) - imported
                 has_function = any(isinstance(part, _DEFERRING) for part in ast.walk(node))
                 yield _Statement(source, binds | changed, uses | changed, has_function)
-
-
-def _parses(source: str) -> bool:
-    try:
-        ast.parse(source)
-    except SyntaxError:
-        return False
-    return True
 
 
 def _imports(node: ast.Import | ast.ImportFrom) -> Iterator[_Statement]:
