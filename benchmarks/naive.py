@@ -1,4 +1,4 @@
-"""NBC and TAN against Weka, and the cost of ten times the rows. Run: python benchmarks/naive.py"""
+"""NBC and TAN against Weka, the reader against pandas, and the cost of ten times the rows."""
 
 import subprocess
 import tempfile
@@ -121,10 +121,31 @@ def scaling(folder: Path, rows: int = ROWS) -> list[Row]:
     return results
 
 
+def against_pandas(folder: Path, rows: int = 1_000_000) -> list[Row]:
+    """Four numbers and a label, as three programs would save them."""
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.normal(size=(rows, 4)), columns=list("abcd"))
+    table["kind"] = rng.choice(["ash", "elm", "oak"], rows)
+    forms: dict[str, tuple[pd.DataFrame, dict]] = {
+        "three decimals": (table.round(3), {}),
+        "every digit": (table, {}),
+        "decimal commas": (table.round(3), {"sep": ";", "decimal": ","}),
+    }
+    results = []
+    for form, (values, dialect) in forms.items():
+        values.to_csv(path := folder / "million.csv", index=False, **dialect)
+        ours = seconds(partial(read_table, path), 5)
+        ratio = ours / seconds(partial(pd.read_csv, path, **dialect), 5)
+        measured = f"{ratio:.1f}× pandas' time ({ours:.2f} s)"
+        results.append((f"read_table, a million rows, {form}", measured, "at most 4×", ratio <= 4))
+    return results
+
+
 def run() -> list[Row]:
     """Give (work, measured ratio, target, met) for each comparison."""
     with tempfile.TemporaryDirectory() as folder:
-        return against_weka(Path(folder), list(paper_table().index)) + scaling(Path(folder))
+        weka_rows = against_weka(Path(folder), list(paper_table().index))
+        return weka_rows + scaling(Path(folder)) + against_pandas(Path(folder))
 
 
 if __name__ == "__main__":

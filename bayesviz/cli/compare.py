@@ -4,9 +4,11 @@ import argparse
 import os
 import re
 import sys
-import warnings
 from pathlib import Path
 from typing import Any
+
+_FILE_OPTIONS: tuple[str, ...] = ("target", "categorical", "missing", "ignore_case", "decimal")
+_FILE_OPTIONS += ("separator", "header", "encoding", "sheet")
 
 
 def add_command(commands: Any) -> None:
@@ -33,6 +35,18 @@ def add_command(commands: Any) -> None:
         help="take this column of a file as categories; may be repeated",
     )
     add("--decimal", choices=[".", ","], metavar="MARK", help="a file's decimal mark, . or ,")
+    add(
+        "--missing",
+        metavar="VALUE",
+        action="append",
+        help="a value that stands for a missing one, such as 99; may be repeated",
+    )
+    add(
+        "--ignore-case",
+        action=argparse.BooleanOptionalAction,
+        help="whether labels such as M and m are the same",
+    )
+    add("--separator", metavar="CHARACTER", help="what parts a file's cells, or 'aligned'")
     add("--encoding", help="a file's encoding, if it isn't Unicode, such as gbk")
     add("--sheet", help="a workbook's sheet")
     add("--header", type=int, metavar="ROW", help="a file's row of column names, or 0 for none")
@@ -99,7 +113,7 @@ def _load(source: str, arguments: argparse.Namespace) -> tuple[str, tuple]:
 
     options = {
         name: getattr(arguments, name)
-        for name in ("target", "categorical", "decimal", "encoding", "sheet", "header")
+        for name in _FILE_OPTIONS
         if getattr(arguments, name) not in (None, "", [])
     }
     name = source.strip().lower()
@@ -110,39 +124,40 @@ def _load(source: str, arguments: argparse.Namespace) -> tuple[str, tuple]:
     if name not in DATASETS:
         raise ValueError(f"{source!r} is neither a file nor one of {', '.join(DATASETS)}.")
     if options and not any(Path(other).is_file() for other in arguments.sources):
-        raise ValueError(f"--{next(iter(options))} is for files, and {name} is a bundled set.")
+        raise ValueError(f"{_flag(next(iter(options)))} is for files, and {name} is a bundled set.")
     return name, load_dataset(name)
 
 
 def _read(source: str, options: dict[str, Any], keep_ids: bool) -> tuple:
-    from ..data import read_table
-    from ..data.ids import likely_ids
+    from ..data._reader.labelled import Options
+    from ..data._reader.report import Report
+    from ..data.table import read_labelled
 
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        warnings.filterwarnings("always" if keep_ids else "ignore", "Likely an id")
-        try:
-            X, y = read_table(source, **options)
-        except ValueError as error:
-            raise ValueError(f"{source}: {_with_flags(error)}") from None
-    notes = [_with_flags(warning.message) for warning in caught]
-    if not keep_ids and (ids := likely_ids(X)):
-        X = X.drop(columns=ids)
-        notes.append(
-            f"Left out {', '.join(map(repr, ids))} as a likely id, which in a file sorted by "
-            "class gives the class away. To fit it anyway, pass --keep-ids."
+    try:
+        data = read_labelled(
+            source, Options(keep_ids=keep_ids, **options), report := Report(_as_flag)
         )
-    for note in notes:
+    except ValueError as error:
+        raise ValueError(f"{source}: {error}") from None
+    for note in report.notes:
         print(f"bayesviz: {source}: {note}", file=sys.stderr)
-    return X, y
+    return data
 
 
-def _with_flags(message: object) -> str:
+def _flag(option: str) -> str:
+    return "--" + option.replace("_", "-")
+
+
+def _as_flag(option: str, value: object) -> str:
     """The reader's advice, with this command's flags in place of Python's keywords."""
-    from ..data.report import reword
-
-    text = reword(message, lambda verb, option, value: f"{verb}--{option} {value}")
-    return text.replace("as the target", "with --target")
+    if value is None or value is True:
+        return f"pass {_flag(option)}"
+    if isinstance(value, int):
+        return f"pass {_flag(option)} {value}"
+    word = str(value[0] if isinstance(value, list) else value)
+    joint = "=" if word.startswith("-") else " "  # or it would pass for another flag
+    quoted = word.replace("'", r"'\''")  # always, since a bare point would end the sentence
+    return f"pass {_flag(option)}{joint}'{quoted}'"
 
 
 def _layout(table: Any) -> str:

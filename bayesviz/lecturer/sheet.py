@@ -2,13 +2,17 @@
 
 import csv
 import io
-import json
 import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+from ..data._reader.report import Report
+from ..data._reader.rows import rows_of
+from ..data._reader.separator import find_separator
+from ..data._reader.source import open_file
 
 # Patterns for a header as `plain` gives it.
 _FULL_NAME = re.compile(
@@ -129,37 +133,29 @@ def read_download(
     """Read a delimited file, from the first row that makes it a `recognised` sheet."""
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"{path} is over {MAX_BYTES >> 20} MB, so it is no sheet of marks.")
-    content = path.read_bytes()
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise ValueError(
-            f"{path} is a workbook or a zip. Give the sheet as downloaded, or as CSV UTF-8."
-        )
-    encoding = encoding or json.detect_encoding(content)
     try:
-        text = content.decode(encoding).removeprefix("\ufeff")
-    except (UnicodeError, LookupError):
-        raise ValueError(
-            f"{path} is not {encoding} text. Give the sheet as the platform wrote it, "
-            "or name its encoding, as in --encoding cp1252."
-        ) from None
-    fault = ""
-    for separator in ",;\t":
-        try:
-            lines = io.StringIO(text, newline="")
-            table = [row for row in csv.reader(lines, delimiter=separator) if "".join(row).strip()]
-        except csv.Error as error:
-            fault = f" ({error})"
-            continue
-        for top, header in enumerate(table[:10]):
-            rows = [row + [""] * (len(header) - len(row)) for row in table[top + 1 :]]
-            if len(header) > 1 and recognised(Sheet(header, rows)):
-                line_end = "\r\n" if "\r\n" in text else "\n"
-                quoted = f'"{header[0]}"{separator}"{header[1]}"' in text
-                return Download(header, rows, separator, encoding, quoted, line_end)
+        file = open_file(path, report := Report(encoding_flag), encoding, None, None)
+        separator = find_separator(file.text, None, report, gaps=False)
+        table = [row.cells for row in rows_of(file.text, separator, as_saved=True)]
+    except ValueError as error:
+        raise ValueError(f"In {path}: {error}") from None
+    if file.format != "text":
+        raise ValueError(f"{path} is a workbook. Give the sheet as downloaded, or as CSV UTF-8.")
+    for top, header in enumerate(table[:10]):
+        rows = [row + [""] * (len(header) - len(row)) for row in table[top + 1 :]]
+        if len(header) > 1 and recognised(Sheet(header, rows)):
+            line_end = "\r\n" if "\r\n" in file.text else "\n"
+            quoted = f'"{header[0]}"{separator}"{header[1]}"' in file.text
+            return Download(header, rows, separator, file.encoding, quoted, line_end)
     raise ValueError(
-        f"{path} is not Moodle's grading worksheet, Canvas's gradebook or Blackboard's{fault}. "
+        f"{path} is not Moodle's grading worksheet, Canvas's gradebook or Blackboard's. "
         "Give the sheet as you downloaded it. The grades are also in the course's grades folder."
     )
+
+
+def encoding_flag(option: str, value: object) -> str:
+    """Of the table reader's options, the lecturer's commands have only this."""
+    return f"pass --encoding {value}" if option == "encoding" else ""
 
 
 def plain(name: str) -> str:

@@ -112,5 +112,5 @@ def test_a_row_number_is_left_out_unless_asked_for(capsys):
     assert "Left out 'serial' as a likely id" in capsys.readouterr().err
     assert pd.read_csv("out.csv").accuracy.max() < 65
     assert run(counter, "--keep-ids", "-o", "out.csv") == 0
-    assert "Likely an id, not a measurement: 'serial'" in capsys.readouterr().err
+    assert "serial" not in capsys.readouterr().err
     assert pd.read_csv("out.csv").accuracy.min() > 85

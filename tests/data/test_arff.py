@@ -64,10 +64,10 @@ def test_declared_categories_that_look_like_numbers_stay_categories():
         ("1,c,雪", "Row 8 has '雪' in column '天气'"),
         ("1,c", "Row 8 has 2 values for 3"),
         ("1,c,晴,{5}", "Row 8 .* weight"),
-        ("{0 1}, {5}", "Row 8 .* weight"),
-        ("{3 1}", "Row 8 .* below 3"),
-        ("1,'a,b,晴", "Row 8 has a quotation mark"),
-        ("hot,c,晴", "Row 8 has 'hot' in column 'air temp'"),
+        ("{0 1}, {5}", r"Row 8 .* as in \{0 1.5, 2 yes\}"),
+        ("{3 1}", r"Row 8 .* as in \{0 1.5, 2 yes\}"),
+        ("1,'a,b,晴", "Row 8 has 4 values for 3 .* quote"),
+        ("hot,c,晴\n1,c,雨\n2,c,雨\n3,c,晴", "Row 8 has 'hot' in column 'air temp'"),
     ],
 )
 def test_bad_rows(row, message):

@@ -4,7 +4,8 @@ import zipfile
 import openpyxl
 import pytest
 
-from bayesviz.data import cells, workbook
+from bayesviz.data import read_table
+from bayesviz.data._reader import source, workbook
 from bayesviz.data.cells import read_cells
 
 
@@ -103,9 +104,11 @@ def test_sheets():
         sheet.append(["a", title])
     with pytest.warns(UserWarning, match="'Spring' and left out 'Autumn'"):
         assert read_cells(saved(book))["term"].tolist() == ["Spring"]
-    assert read_cells(saved(book), sheet="Autumn")["term"].tolist() == ["Autumn"]
+    for row in [["b", "Autumn"], ["c", "Fall"], ["d", "Fall"]]:
+        sheet.append(row)
+    assert read_table(saved(book), sheet="Autumn")[1].tolist() == ["Autumn"] * 2 + ["Fall"] * 2
     with pytest.raises(ValueError, match=r"no sheet 'Winter'.*'Autumn'"):
-        read_cells(saved(book), sheet="Winter")
+        read_table(saved(book), sheet="Winter")
 
 
 @pytest.mark.parametrize(
@@ -114,10 +117,10 @@ def test_sheets():
         (b"", "empty"),
         (b"PK\x03\x04 cut short", "damaged"),
         (b"\xd0\xcf\x11\xe0", r"old \.xls"),
-        ("id,name\n1,张三\n".encode("gbk"), r"Line 2 .* encoding='gbk'"),
+        ("id,name\n1,张三\n".encode("gbk"), "Line 2 of the file is not utf-8"),
         (b"id,name\n1,Al\0\n", "Line 2 .* NUL"),
         (b'id,name\n1,"Al\n2,Bo\n3,"Cy"\n', "Row 2 has a quotation mark"),
-        (b"id,name\n1,Al\n2,Li, Bo\n3,Cy\n", "Row 3 has 'Bo' beyond the 2 columns"),
+        (b"id,name\n1,Al\n2,Li, Bo\n3,Cy\n", "Row 3 .*'Bo'.* has 3 cells, but the table has 2"),
         (b"id,id\n1,2\n", "'id' more than once"),
     ],
 )
@@ -129,7 +132,7 @@ def test_unreadable_files(content, message):
 def test_a_file_over_the_size_limit_is_refused_unread():
     class Huge(io.BytesIO):
         def seek(self, *_):
-            return cells.MAX_BYTES + 1
+            return source.MAX_BYTES + 1
 
         def read(self, *_):
             pytest.fail("The file was read.")

@@ -10,8 +10,8 @@ import pytest
 from openpyxl.chart import BarChart, Reference
 
 from bayesviz.data import read_table
+from bayesviz.data._reader.ids import likely_ids
 from bayesviz.data.cells import read_cells
-from bayesviz.data.ids import likely_ids
 
 FILES = Path(__file__).with_name("files")
 TREES = {"w": [1.5, 2.5, 6.5, 7.5], "h": [2, 3, 7, 9]}
@@ -185,8 +185,7 @@ def test_mixed_units_are_named():
 
 
 def test_a_word_in_brackets_among_numbers_is_missing():
-    with pytest.warns(UserWarning, match=r"'\[skipped\]' in 'x' as missing"):
-        np.testing.assert_array_equal(column(1, "[skipped]", 3, 4), [1, np.nan, 3, 4])
+    np.testing.assert_array_equal(column(1, "[skipped]", 3, 4), [1, np.nan, 3, 4])
 
 
 def test_points_that_may_group_thousands():
@@ -198,16 +197,22 @@ def test_points_that_may_group_thousands():
     assert column("1.450", 0, "3.100", "2.000") == [1.45, 0, 3.1, 2]
 
 
-def test_a_quoted_na_is_not_lost_in_silence():
-    with pytest.warns(UserWarning, match=r"'NA' as missing .* categorical=\['x'\]"):
-        column('"NA"', '"EU"', '"NA"', '"EU"')
+def test_a_quoted_na_is_a_category_unless_named_as_missing():
+    with pytest.warns(UserWarning, match=r"'NA' in column 'x'.* missing=\['NA'\]"):
+        assert column('"NA"', '"EU"', '"NA"', '"EU"') == ["NA", "EU"] * 2
     assert column('"NA"', '"EU"', '"NA"', '"EU"', categorical=["x"]) == ["NA", "EU"] * 2
+    assert pd.isna(column('"NA"', '"EU"', '"NA"', '"EU"', missing="NA")).tolist() == [1, 0] * 2
+    np.testing.assert_array_equal(column('"1"', '"NA"', '"3"', '"4"'), [1, np.nan, 3, 4])
 
 
-@pytest.mark.parametrize(("name", "id"), [("counter.csv", "serial"), ("ids-with-gaps.csv", "tag")])
-def test_an_id_is_kept_but_named(name, id):
-    with pytest.warns(UserWarning, match=f"Likely an id.*'{id}'"):
-        assert id in read_table(FILES / name)[0]
+@pytest.mark.parametrize(
+    ("name", "id"),
+    [("counter.csv", "serial"), ("ids-with-gaps.csv", "tag"), ("id-column.csv", "id")],
+)
+def test_an_id_is_left_out_unless_asked_for(name, id):
+    with pytest.warns(UserWarning, match=f"Left out '{id}' as a likely id.* keep_ids=True"):
+        X, _ = read_table(FILES / name)
+    assert [id, *X] == list(read_table(FILES / name, keep_ids=True)[0])
 
 
 def test_ids_are_told_from_measurements():

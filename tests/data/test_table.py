@@ -140,7 +140,7 @@ def test_every_float_comes_back_exactly(values, mark):
 
 def test_ambiguous_numbers_need_the_option():
     text = "x;y\n7;a\n1,234;a\n5,678;b\n9;b\n"
-    with pytest.raises(ValueError, match=r"Row 3 has '1,234' .* 1234 or 1\.234\. Pass decimal="):
+    with pytest.raises(ValueError, match=r"Row 3 has '1,234' .* 1234 or 1\.234\. .* pass decimal="):
         read(text)
     assert read(text, decimal=",")[0]["x"].tolist() == [7, 1.234, 5.678, 9]
     assert read(text, decimal=".")[0]["x"].tolist() == [7, 1234, 5678, 9]
@@ -158,9 +158,9 @@ def test_ambiguous_numbers_need_the_option():
         (CLEAN.replace("4500", "1e999"), None, "Row 5 has '1e999'"),
         (CLEAN.replace("4500", "4_500"), None, "Row 5 has '4_500'"),
         (CLEAN.replace("4500", "10²"), None, "Row 5 has '10²'"),
-        (CLEAN.replace("4500", '"45,5"'), None, r"Row 5 has '45,5'.* row 4 has '3800\.5'"),
-        (CLEAN.replace("4500,", ""), None, "Row 5 .* fewer than the 4 cells"),
-        (CLEAN.replace("39.1", "39,1"), None, "Row 2 has 'Adélie' beyond the 4 columns"),
+        (CLEAN.replace("4500", '"45,5"'), None, "Row 5 has '45,5'.* another decimal mark"),
+        (CLEAN.replace("4500,", ""), None, "Row 5 .* has 3 cells, but the table has 4"),
+        (CLEAN.replace("39.1", "39,1"), None, "Row 2 .* has 5 cells, but the table has 4"),
         (CLEAN.replace("mass", ""), None, "Column 2 has no name"),
         (CLEAN.split("\n", 1)[1], None, "Row 1 .* looks like data"),
         ("u,v,yes\nu,w,no\nu,v,yes\nt,v,no\nu,v,yes\n", None, "Row 1 .* looks like data"),
@@ -201,10 +201,10 @@ def test_a_class_of_one_row_is_named():
         assert read(CLEAN + "1,2,Dream,Gento\n")[1].iloc[-1] == "Gento"
 
 
-def test_case_in_short_codes_is_not_merged_in_silence():
+def test_case_in_short_codes_is_not_merged():
     text = "gene,y\nAA,a\nAA,a\nAa,b\naa,b\n"
-    with pytest.warns(UserWarning, match="'Aa' as 'AA'"):
-        assert read(text)[0]["gene"].tolist() == ["AA"] * 4
+    with pytest.warns(UserWarning, match="'Aa' .* differs from 'AA' only in letter case"):
+        assert read(text)[0]["gene"].tolist() == ["AA", "AA", "Aa", "aa"]
     assert read(text, categorical=["gene"])[0]["gene"].tolist() == ["AA", "AA", "Aa", "aa"]
 
 

@@ -14,14 +14,13 @@ from matplotlib.figure import Figure
 
 import bayesviz as bv
 from bayesviz.gaussian.quadric import KINDS, Quadric
-from bayesviz.language import catalogue
 from bayesviz.view.figure.explorer import ExplorerState
 from bayesviz.view.gallery import accuracy, fisher, hill, networks, surface, threshold_error, ties
-from bayesviz.view.jupyter.upload_text import for_the_panel
 from bayesviz.view.render import fonts
 from bayesviz.view.scene import scenes_in
 from bayesviz.view.scene.labels import text_width, wrapped
 from bayesviz.view.scene.marks import describe
+from bayesviz.view.upload.words import in_the_panel
 
 NAMES = """Python Voronoi IG NBC QDA LDA ln ds mm Unicode CSV TSV UTF utf xlsx xls csv ARFF Excel
 Windows MB PDF NUL JupyterLab Jupyter Ctrl gbk cp bv upload data NaiveBayes Run All Cells"""
@@ -173,8 +172,8 @@ def test_no_english_is_left_in_the_upload_panel(file):
         ("长,类\n1,甲\n2,甲\n5,乙\n7,乙\n".encode("gbk"), "可把“编码”设为“gbk”"),
         ("长;类\n1,234;甲\n2,345;甲\n5,678;乙\n7,891;乙\n", "请把“小数点”设为“逗号”"),
         ("长,类\n1元,甲\n2元,甲\n5元,乙\n17元,乙\n", "请在“类别型列”中选中 '长'"),
-        ("长,类\n1,甲\n2,甲\n5,乙\n7,乙\n9,丙\n?,甲\n", "请把“协方差”设为“公共”"),
-        ("长,类\n1,甲\n2,甲\n4,甲\n5,乙\n", "协方差矩阵。请补充样本，或把“协方差”设为“公共”。"),
+        ("长,类\n1,甲\n2,甲\n5,乙\n7,乙\n9,丙\n?,甲\n", "请把“协方差”设为“公共（LDA）”"),
+        ("长,类\n1,甲\n2,甲\n4,甲\n5,乙\n", "协方差矩阵。请补充样本，或把“协方差”设为“公共（LDA）”。"),
         ("长,宽,类\n1,2,甲\n2,5,甲\n5,1,乙\n7,3,乙\n", "样本太少。因此已把“收缩”设为 0.1。"),
         ("", "文件是空的"),
     ],
@@ -186,14 +185,22 @@ def test_the_panels_advice_names_its_chinese_controls(content, advice):
     assert english_in(words_of_panel(panel)) == set()
 
 
-def test_every_translated_piece_of_advice_is_reworded_for_the_panel():
-    messages = catalogue("zh")._catalog
-    shown = {en: zh for en, zh in messages.items() if "derive" not in en}  # no panel derives
-    advice = [zh for en, zh in shown.items() if re.search(r"(?i)pass \w+=", str(en))]
-    assert len(advice) > 8
-    for text in advice:
-        reworded = for_the_panel(re.sub(r"\{.*?\}", "1", text))
-        assert "=" not in reworded and "传入" not in reworded and "“" in reworded
+def test_every_option_is_advised_by_its_chinese_control():
+    settings = {
+        "header": 0,
+        "separator": " ",
+        "missing": ["9"],
+        "ignore_case": True,
+        "target": None,
+    }
+    advice = [in_the_panel(option, value) for option, value in settings.items()]
+    assert advice == [
+        "把“表头”设为“无”",
+        "把“分隔符”设为“空格”",
+        "在“缺失值”中输入 9",
+        "把“大小写”设为“忽略”",
+        "使用“目标列”",
+    ]
 
 
 @pytest.mark.parametrize("width", range(150, 400, 17))

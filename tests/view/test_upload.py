@@ -11,6 +11,7 @@ from ipywidgets.widgets.widget import _instances as open_widgets
 
 import bayesviz as bv
 from bayesviz.view.jupyter.upload import upload
+from bayesviz.view.upload.state import UploadState
 
 PETS = "mass,height,kind\n3,20,cat\n5,26,cat\n4,20,cat\n20,50,dog\n30,70,dog\n25,54,dog\n"
 FILES = Path(__file__).parents[1] / "data" / "files"
@@ -151,12 +152,19 @@ def test_a_sheet_is_offered_when_there_are_rivals():
     assert "sort" in panel.controls["target"].options
 
 
+def test_labels_that_differ_in_case_are_kept_apart_until_the_reader_says():
+    panel = loaded("x,sex\n1,m\n3,m\n5,M\n9,M\n11,F\n13,F\n")
+    assert panel.model.labels == ("F", "M", "m")
+    assert "set “letter case” to ignored" in said(panel)
+    panel.controls["ignore_case"].value = True
+    assert panel.model.means.ravel() == pytest.approx([12, 4.5])
+
+
 def test_labels_can_be_kept_as_written():
-    panel = loaded("x,gene\n1,Aa\n3,Aa\n5,AA\n9,AA\n11,b\n13,b\n")
+    panel = loaded("x,word\n1,polish\n3,polish\n5,Polish\n9,Polish\n11,wax\n13,wax\n")
     assert panel.model.n_classes == 2
-    assert "categorical" in offered(panel)
-    panel.controls["categorical"].value = ["gene"]
-    assert panel.model.labels == ("AA", "Aa", "b")
+    panel.controls["categorical"].value = ["word"]
+    assert panel.model.labels == ("Polish", "polish", "wax")
 
 
 def test_a_column_of_numbers_and_words_can_be_set_aside():
@@ -187,6 +195,9 @@ def test_a_singular_class_is_put_right_by_shrinkage():
         (b"", "empty"),
         (b"\x89PNG\r\n\x1a\n\0\0", "a picture"),
         (b"PK\x03\x04 cut short", "damaged"),
+        (PETS.replace("4,20", '1,2,"cat\n4,20'), "Row 4 has a quotation mark"),
+        (ARFF + PETS[PETS.index("\n") :] + "1,2,rat", "Row 12 has 'rat'"),
+        (PETS.replace("5,26", "1,cat\n" * 3 + "5,26"), "has 2 cells, but the table has 3"),
         (PETS.replace("dog", "cat"), "1 class in"),
         ("coat,kind\nred,cat\ngrey,dog\nred,dog\ngrey,cat\n", "No numeric feature"),
         ("x,name\n" + "".join(f"{n},pet{n // 2}\n" for n in range(62)), "31 classes"),
@@ -256,17 +267,18 @@ def with_column(name, *cells):
         (with_column("age", 1, "", "", "", "", 6), "start unselected: 'age'"),
         (with_column("age", 1, 2, 3, "", "", ""), "start unselected: 'age'"),
         (with_column("tail", "1.5 m", "2.5 m", "90 cm", *["1.0 m"] * 3), "Row 4 has '90 cm'"),
-        (with_column("price", "1.450", 980, 760, 10, 20, 30), "Set “decimal” to point for"),
+        (
+            with_column("price", "1.450", 980, 760, 10, 20, 30),
+            "For the first, set “decimal” to point",
+        ),
         (with_column("note", "", "ok", "", "ok", "shy", ""), "so the target is 'kind'"),
         (with_column("", *"abcdef"), "not numeric: 'column 4 (no name)'"),
-        (PETS.replace("kind", "kind,note"), "Their last ones count as empty"),
+        (PETS.replace("kind", "kind,note"), "Absent ones count as empty"),
         (PETS.replace("height", "mass"), "'mass' more than once"),
-        (PETS + "1,2\n1,2,cat,4\n", "can't be read: row 8, 9."),
-        (PETS.replace("4,20", '1,2,"cat\n4,20'), "Row 4 has a quotation mark"),
+        (PETS + "1,cat\n1,2,4,cat\n", "can't be read: row 8, 9."),
         (PETS.replace("20,50", "mass,height,kind\n20,50"), "Row 5 repeats the header"),
         (PETS + "1,2,rat\n", "Left out class 'rat' (row 8)"),
         (PETS.partition("\n")[2], "Row 1 looks like data"),
-        (ARFF + PETS[PETS.index("\n") :] + "1,2,rat", "Row 12 has 'rat'"),
         (workbook(pets=PETS.replace("cat", "cat,,=1+1", 1)), "Cell E2 holds a formula"),
     ],
 )
@@ -296,7 +308,7 @@ def test_exports_reach_a_figure(name, features):
 def test_the_first_rows_are_shown_as_understood_and_as_text():
     panel = loaded("Pets\n" + with_column("<b>$", "1 kg", "", *["2 kg"] * 4))
     panel.controls["target"].value = "kind"
-    rows = [re.findall(r">([^<>]*)</td>", row) for row in panel.children[3].value.split("</tr>")]
+    rows = [re.findall(r">([^<>]*)</td>", row) for row in panel.state.first_rows().split("</tr>")]
     assert rows[:4] == [
         ["", "mass", "height", "kind", "&lt;b&gt;$"],
         ["row", "feature", "feature", "target", "feature"],
@@ -329,5 +341,78 @@ def test_no_menu_is_blank_after_a_refusal():
     for name, value in [("target", "mass"), ("sheet", "nothing"), ("sheet", "pets")]:
         panel.controls[name].value = value
         assert (panel.model is None) == (value != "pets")
-        menus = offered(panel) - {"features", "categorical", "shrinkage"}
+        menus = offered(panel) - {"features", "categorical", "shrinkage", "missing"}
         assert all(panel.controls[menu].label for menu in menus)
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "features", "labels"),
+    [
+        ("genotypes.csv", 20, ["width", "height"], ("AA", "Aa", "aa")),
+        ("quoted-na.csv", 20, ["width", "height"], ("EU", "NA")),
+        ("id-column.csv", 20, ["noise"], ("a", "b")),
+        ("no-header-units.csv", 20, ["column 1", "column 2"], ("ash", "elm")),
+        ("no-header-repeat.csv", 20, ["column 1", "column 2", "column 3"], ("1", "2")),
+        ("no-header-remarks.csv", 20, ["column 1", "column 2"], ("ash", "elm")),
+        ("aligned-commas.txt", 20, ["Width", "Height"], ("ash", "elm")),
+        ("aligned-long-names.txt", 20, ["Leaf width", "Leaf height"], ("ash", "elm")),
+        ("survey-tick-all.csv", 30, ["Your age?", "Your height?"], ("Blue", "Red")),
+        ("octave.txt", 20, ["column 1", "column 2"], ("0", "1")),
+        ("savetxt.csv", 20, ["width", "height"], ("0", "1")),
+    ],
+)
+def test_the_state_alone_fits_every_row_and_class(name, rows, features, labels):
+    state = UploadState()
+    state.load(name, FILES / name)
+    assert (len(state.X), list(state.X), state.model.labels) == (rows, features, labels)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "mass,sex,kind\n" + "3.5,m,cat\n4.5,f,cat\n5.5,f,cat\n" * 3,
+        "mass,legs,kind\n" + "3.5,3,1\n4.5,4,1\n5.5,4,1\n" * 3,
+        "kind,age,mass\n" + "".join(f"cat,{n % 2},{n}.5\n" for n in range(30)),
+    ],
+)
+def test_no_other_column_is_fitted_because_there_is_only_one_class(text):
+    panel = loaded(text)
+    assert panel.model is None
+    assert "Column 'kind' has only one class" in said(panel)
+
+
+def test_the_first_lines_are_shown_as_they_are_with_the_header_in_bold():
+    panel = loaded("<b>Pets</b>\n\n" + PETS.replace(",", " ; "))
+    cells = re.findall(r"(bold|normal)\">([^<>]*)</td>", panel.state.first_lines())
+    assert cells[:4] == [
+        ("normal", "&lt;b&gt;Pets&lt;/b&gt;"),
+        ("normal", ""),
+        ("bold", "mass ; height ; kind"),
+        ("normal", "3 ; 20 ; cat"),
+    ]
+    assert panel.controls["separator"].label == "automatic (semicolon)"
+    assert panel.controls["header"].label == "automatic (row 3)"
+
+
+def test_it_asks_for_the_separator_and_shows_the_lines_meanwhile():
+    panel = loaded("".join(f"North,{n} {n}.5 {'ab'[n % 2]}\n" for n in range(8)))
+    assert panel.model is None
+    assert "For the second, set “separator” to spaces" in said(panel)
+    assert "North,0 0.5 a" in panel.state.first_lines()
+    panel.controls["separator"].value = " "
+    assert panel.model.means.ravel() == pytest.approx([3.5, 4.5])
+    panel.load("pets.csv", PETS.encode())
+    assert panel.controls["separator"].label == "automatic (comma)"
+
+
+def test_missing_values_can_be_typed():
+    panel = loaded(PETS + "99,20,cat\n20,#NULL!,dog\n")
+    assert "type #NULL! under “missing”" in said(panel)
+    panel.controls["missing"].value = " 99, #null! "
+    assert panel.model.means == pytest.approx(MEANS)
+    assert "Left out 2 of 8 rows" in said(panel)
+
+
+def test_a_remark_after_the_last_column_does_not_cost_its_row():
+    panel = loaded(PETS.replace("26,cat", "26,cat,weighed twice"))
+    assert panel.model.means == pytest.approx(MEANS)

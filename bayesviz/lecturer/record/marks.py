@@ -192,8 +192,7 @@ def read_lines(path: Path) -> dict[int, Line]:
     try:
         table = read_cells(path, header_hint="answer_id")
     except ValueError as error:
-        cause = str(error).partition(" Save it")[0]
-        raise ValueError(f"In {path}: {cause} Save it as CSV UTF-8.") from error
+        raise ValueError(f"In {path}: {error}") from error
     headers = [h.casefold() if h.casefold() in COLUMNS else h for h in map(str, table.columns)]
     if headers.count("answer_id") != 1 or headers.count("mark") != 1:
         raise ValueError(f"{path} needs one column called answer_id and one called mark.")

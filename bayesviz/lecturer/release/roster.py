@@ -6,7 +6,7 @@ from pathlib import Path
 from ...course.homework.numbers import folded
 from ...data.cells import read_cells
 from ..platforms import PLATFORMS
-from ..sheet import Sheet
+from ..sheet import Sheet, encoding_flag
 
 _SAFE = re.compile(r"[^\W_](?:[\w.@+-]{0,62}\w)?")
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.I)  # no folder's name on Windows
@@ -26,10 +26,9 @@ def read_roster(
 ) -> Roster:
     """Read a class list. A platform's own list needs no `id_column` or `name_column`."""
     try:
-        table = read_cells(path, header_hint=id_column, encoding=encoding)
+        table = read_cells(path, header_hint=id_column, encoding=encoding, voice=encoding_flag)
     except ValueError as error:
-        advice = re.sub(r"encoding='(\w+)'", r"--encoding \1", str(error))
-        raise ValueError(f"In {path}: {advice}") from error
+        raise ValueError(f"In {path}: {error}") from error
     sheet = Sheet(list(map(str, table.columns)), table.to_numpy().tolist())
     platform = next((one for one in PLATFORMS if one.id_columns(sheet)), None)
     rows = {

@@ -1,6 +1,6 @@
 """The class, columns and rows of an uploaded table that normal classes can be fitted to.
 
-Each function adds to `notes` a sentence about whatever it leaves out.
+Each function makes a note of whatever it leaves out.
 """
 
 import re
@@ -8,55 +8,66 @@ import re
 import numpy as np
 import pandas as pd
 
-from bayesviz.data.cells import Grid
-from bayesviz.data.report import Report
-from bayesviz.data.text import MISSING, NUMBER, fold, listing
-from bayesviz.language import _
+from ...data._reader.grid import read_grid
+from ...data._reader.layout import Layout
+from ...data._reader.report import Report
+from ...data._reader.text import MISSING, NUMBER, fold, listing
+from ...language import _
 
 MOST_CLASSES = 30
 MOST_FEATURES = 200
 _FRACTION = re.compile(r"[.,]\d*[1-9]")
 
 
-def name_the_rest(grid: Grid) -> None:
+def name_the_rest(layout: Layout) -> None:
     """Name the columns that the header skips, apart from row names at the left."""
-    first = next((j for j, name in enumerate(grid.names) if name), 0)
-    for j in range(first, len(grid.names)):
-        if not grid.names[j] and (grid.cells[:, j] != "").any():
-            grid.names[j] = f"column {j + 1} (no name)"
+    names = layout.names
+    first = next((j for j, name in enumerate(names) if name), 0)
+    for j in range(first, len(names)):
+        if not names[j] and any("".join(row.cells[j : j + 1]) for row in layout.body):
+            names[j] = f"column {j + 1} (no name)"
 
 
-def likely_target(grid: Grid, notes: list[str]) -> str:
-    """The last column if it could hold classes, or else the last that could, text first."""
+def likely_target(layout: Layout, report: Report) -> str | None:
+    """The last column if it could hold classes, or else the last that could, text first.
+
+    A column with one label all the way down could: the file may hold only one of its classes.
+    """
+    named = [j for j, name in enumerate(layout.names) if name]
+    if not layout.body or not named:
+        return None
+    numeric = layout.pattern.numeric.intersection(named)
+    grid = read_grid(layout, Report(report.voice, strict=False), numeric, ".")
+    sample = grid.iloc[:: len(grid) // 2000 + 1]
 
     def merit(j: int) -> tuple[int, bool, int]:
-        sample = grid.cells[:: len(grid.rows) // 2000 + 1, j].tolist()
-        counts = pd.Series([fold(c) for c in sample if c not in MISSING], dtype=str).value_counts()
+        cells = [str(cell) for cell in sample[j]]
+        counts = pd.Series([fold(c) for c in cells if c not in MISSING], dtype=str).value_counts()
         numbers = [label for label in counts.index if NUMBER.fullmatch(label)]
         measured = 2 * len(numbers) > len(counts) and (
             counts.min() == 1 or any(map(_FRACTION.search, numbers))
         )
-        repeated = counts[counts > 1].sum()
-        if (
-            not 2 <= len(counts) <= (10 if measured else MOST_CLASSES)
-            or repeated <= counts.sum() / 2
-        ):
-            return 0, False, j
-        return 1 + int(repeated > len(sample) / 2), j == named[-1] or not numbers, j
+        repeated, is_favoured = counts[counts > 1].sum(), j == named[-1] or not numbers
+        if len(counts) == 1:  # with gaps, it is a remark, or a survey's box to tick
+            could = is_favoured and repeated > 0.9 * len(cells)
+        else:
+            could = (
+                len(counts) <= (10 if measured else MOST_CLASSES) and 2 * repeated > counts.sum()
+            )
+        return (1 + int(2 * repeated > len(cells)), is_favoured, j) if could else (0, False, j)
 
-    named = [j for j, name in enumerate(grid.names) if name]
     best = named[-1] if merit(named[-1])[0] == 2 else max(named, key=merit)
     if best != named[-1]:
-        notes.append(
-            _(
-                "The last column, {last!r}, does not seem to put the rows into 2 to "
-                "{most_classes} classes, so the target is {target!r}."
-            ).format(last=grid.names[named[-1]], most_classes=MOST_CLASSES, target=grid.names[best])
+        message = _(
+            "The last column, {last!r}, does not seem to put the rows into 2 to "
+            "{most_classes} classes, so the target is {target!r}."
         )
-    return grid.names[best]
+        last, target = layout.names[named[-1]], layout.names[best]
+        report.note(message.format(last=last, most_classes=MOST_CLASSES, target=target))
+    return layout.names[best]
 
 
-def usable_columns(X: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+def usable_columns(X: pd.DataFrame, report: Report) -> pd.DataFrame:
     """The numeric columns that vary."""
     numeric = X.select_dtypes("number")
     varying = numeric.loc[:, numeric.nunique() > 1]
@@ -65,7 +76,7 @@ def usable_columns(X: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
         (varying, numeric, _("Left out the columns that never vary: {names}.")),
     ]:
         if dropped := [name for name in before if name not in kept]:
-            notes.append(note.format(names=listing(dropped, 20)))
+            report.note(note.format(names=listing(dropped, 20)))
     if not varying.shape[1]:
         raise ValueError(
             _(
@@ -104,12 +115,12 @@ def first_choice(X: pd.DataFrame, y: pd.Series, ids: list[str], report: Report) 
         ),
     ]:
         if names:
-            report.notes.append(note.format(names=listing(names, 20), limit=MOST_FEATURES))
+            report.note(note.format(names=listing(names, 20), limit=MOST_FEATURES))
     return kept[:MOST_FEATURES]
 
 
 def usable_rows(
-    X: pd.DataFrame, y: pd.Series, pooled: bool, notes: list[str]
+    X: pd.DataFrame, y: pd.Series, pooled: bool, report: Report
 ) -> tuple[pd.DataFrame, pd.Series]:
     """The rows with no missing value, if they make a table within the figure's limits."""
     if not 1 <= X.shape[1] <= MOST_FEATURES:
@@ -121,7 +132,7 @@ def usable_rows(
     gaps = X.isna().any(axis=1)
     if gaps.any():
         counts = X.isna().sum().sort_values(ascending=False, kind="stable")
-        notes.append(
+        report.note(
             _(
                 "Left out {count:,} of {total:,} rows for a missing value in {names}: row {rows}."
             ).format(
@@ -132,7 +143,7 @@ def usable_rows(
             )
         )
     if lost := sorted({*y.unique()} - {*y[~gaps].unique()}):
-        notes.append(
+        report.note(
             _("That leaves no row of class {labels}. Try fewer features.").format(
                 labels=listing(lost)
             )
@@ -140,11 +151,11 @@ def usable_rows(
     X, y = X[~gaps], y[~gaps]
     lonely = ~y.duplicated(keep=False)
     if lonely.any() and not pooled and y[~lonely].nunique() > 1:
-        notes.append(
-            _(
-                "Left out class {labels} (row {rows}), since one row has no covariance. To keep "
-                "it, pass covariance='shared'."
-            ).format(labels=listing(y[lonely].tolist()), rows=listing(y.index[lonely].tolist()))
+        report.note(
+            _("Left out class {labels} (row {rows}), since one row has no covariance.").format(
+                labels=listing(y[lonely].tolist()), rows=listing(y.index[lonely].tolist())
+            ),
+            report.offer(_("To keep it, {do}."), "covariance", "shared"),
         )
         X, y = X[~lonely], y[~lonely]
     if not 2 <= y.nunique() <= MOST_CLASSES:
@@ -157,4 +168,4 @@ def usable_rows(
                 "from 2 to {most_classes}. Choose another target or features."
             ).format(name=y.name, classes=classes, most_classes=MOST_CLASSES)
         )
-    return usable_columns(X, notes), y
+    return usable_columns(X, report), y

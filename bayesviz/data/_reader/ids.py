@@ -20,7 +20,8 @@ def likely_ids(X: pd.DataFrame) -> list[str]:
 
 def _identifies(name: str, values: np.ndarray, first: bool) -> bool:
     n = len(values)
-    if n < 10 or (values % 1).any() or len(pd.unique(values)) < 0.9 * n:
+    fewest = 2 if name.casefold() == "id" else 10
+    if n < fewest or (values != values.round()).any() or len(pd.unique(values)) < 0.9 * n:
         return False
     steps, span = np.diff(values), np.ptp(values)
     if _NAME.search(name) or (first and span < n and n >= 20):  # a count, in any order
