@@ -1,3 +1,9 @@
+import functools
+import os
+import shutil
+from importlib.util import find_spec
+from pathlib import Path
+
 import matplotlib
 import pytest
 from hypothesis import HealthCheck, settings
@@ -14,6 +20,78 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def has_chromium():
+    from lab_driver import CHROMIUM
+
+    return CHROMIUM and shutil.which(CHROMIUM)
+
+
+def has_bubblewrap():
+    from bayesviz.lecturer.grade.confine import obstacle
+
+    return not obstacle()
+
+
+def has_chinese_font():
+    from matplotlib.font_manager import findSystemFonts
+
+    from bayesviz.view.render import fonts
+
+    return any(fonts._FILES.search(Path(file).name) for file in findSystemFonts())
+
+
+# What `@pytest.mark.needs` may name: how to look for it, and how to get it.
+PRECONDITIONS = {
+    "chromium": (has_chromium, "install it, or set CHROMIUM to the path of Chromium or Chrome"),
+    "bubblewrap": (has_bubblewrap, "install it, on a Linux that allows user namespaces"),
+    "Chinese font": (has_chinese_font, "install fonts-noto-cjk"),
+    "git": (lambda: shutil.which("git"), "install it"),
+    "npm": (lambda: shutil.which("npm"), "install Node.js"),
+    "proxy": (lambda: shutil.which("configurable-http-proxy"), "see docs/hub.md"),
+    "book group": (lambda: find_spec("sphinx_book_theme"), "give uv --group book"),
+    "hub group": (
+        lambda: find_spec("jupyterhub") and find_spec("nbgitpuller"),
+        "give uv --group hub",
+    ),
+}
+
+
+@functools.cache
+def is_present(name):
+    return bool(PRECONDITIONS[name][0]())
+
+
+def pytest_configure(config):
+    """Leave the slow tests out, unless the command line chooses tests by path, name or mark."""
+    names_paths = config.args_source == pytest.Config.ArgsSource.ARGS
+    if not (names_paths or config.option.keyword or config.option.markexpr):
+        config.option.markexpr = "not slow"
+    if config.getoption("numprocesses", None):  # or each worker starts a thread for every core
+        for name in "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS":
+            os.environ.setdefault(name, "1")
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if config.option.markexpr == "not slow":
+        terminalreporter.line("The slow tests were left out. To run them, add: -m slow")
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m chooses
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("browser"):
+            item.add_marker(pytest.mark.slow)
+            item.add_marker(pytest.mark.needs("chromium"))
+
+
+@pytest.hookimpl(tryfirst=True)  # before any fixture
+def pytest_runtest_setup(item):
+    for name in (name for mark in item.iter_markers("needs") for name in mark.args):
+        if not is_present(name):
+            reason = f"no {name}: {PRECONDITIONS[name][1]}"
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
 @pytest.fixture

@@ -1,5 +1,4 @@
 import os
-import subprocess
 import sys
 from pathlib import Path
 
@@ -29,11 +28,14 @@ def test_copies_the_lessons_and_never_overwrites(tmp_path):
     assert (folder / lessons[1]).read_bytes() == (NOTEBOOKS / lessons[1]).read_bytes()
 
 
-def test_opens_the_checkout_on_loopback_and_passes_flags_on(launches):
+def test_opens_a_copy_on_loopback_and_passes_flags_on(launches, tmp_path, monkeypatch):
+    (tmp_path / "notebooks").mkdir()
+    monkeypatch.setattr(lab, "PACKAGE", tmp_path / "bayesviz")
     assert main(["lab", "--port", "9000", "--no-browser"]) == 0
     (flags,) = launches
     assert flags[-3:] == ["--port", "9000", "--no-browser"]
-    assert {"--ServerApp.ip=127.0.0.1", f"--ServerApp.root_dir={NOTEBOOKS.resolve()}"} <= set(flags)
+    copy = tmp_path / "bayesviz-lessons"
+    assert {"--ServerApp.ip=127.0.0.1", f"--ServerApp.root_dir={copy}"} <= set(flags)
 
 
 def test_the_user_s_flag_replaces_ours(launches, tmp_path):
@@ -71,20 +73,3 @@ def test_chinese_lessons_and_menus(launches, tmp_path, monkeypatch, capsys, word
 def test_a_file_is_no_folder(launches, capsys):
     assert main(["lab", __file__]) == 2
     assert "Name a folder" in capsys.readouterr().err
-
-
-def test_edited_lessons_are_not_copied_in_silence(tmp_path, monkeypatch, capsys):
-    lessons = tmp_path / "checkout" / "notebooks"
-    lessons.mkdir(parents=True)
-    monkeypatch.setattr(lab, "PACKAGE", lessons.with_name("bayesviz"))
-    for name in "00_a.ipynb", "01_b.ipynb":
-        (lessons / name).write_text("{}")
-    lab.prepare(tmp_path / "without git")
-    assert "with any edits" in capsys.readouterr().out
-    for command in "init", "add .", "-c user.name=a -c user.email=a@b commit -m a":
-        subprocess.run(["git", *command.split()], cwd=lessons.parent, check=True)
-    lab.prepare(tmp_path / "clean")
-    assert "edit" not in capsys.readouterr().out.replace(str(tmp_path), "")
-    (lessons / "01_b.ipynb").write_text("my answers")
-    lab.prepare(tmp_path / "edited")
-    assert "have those edits: 01_b.ipynb." in capsys.readouterr().out

@@ -3,17 +3,19 @@
 import argparse
 import importlib.util
 import os
-import shutil
-import subprocess
 import sys
 from pathlib import Path
 from typing import Any
 
-from ..language import LANGUAGES, edition
+from ...language import LANGUAGES, edition
+from .clone import Clone
+from .copy import Copy
+from .update import files_in, move_work, refresh
 
-PACKAGE = Path(__file__).resolve().parents[1]
+PACKAGE = Path(__file__).resolve().parents[2]
 FIRST_LESSON = "00_start_here.ipynb"
 DEFAULT_FOLDER = "bayesviz-lessons"
+ROOT_FLAGS = ("--ServerApp.root_dir", "--notebook-dir")
 
 
 def add_command(commands: Any) -> None:
@@ -29,8 +31,8 @@ def add_command(commands: Any) -> None:
         "folder",
         metavar="DIR",
         nargs="?",
-        help="where to keep your copy of the lessons; files already there are never replaced "
-        f"(default: notebooks/ in a checkout, otherwise ./{DEFAULT_FOLDER})",
+        help="where to keep your copy of the lessons; one that you have touched is never replaced "
+        f"(default: {DEFAULT_FOLDER}/ in the clone, or here if bayesviz is installed from a wheel)",
     )
     add_language(parser)
     parser.set_defaults(run=run)
@@ -48,7 +50,8 @@ def run(arguments: argparse.Namespace) -> int:
     add_language(ours := argparse.ArgumentParser("bayesviz lab", allow_abbrev=False))
     options, words = ours.parse_known_args(arguments.words)
     named, passed_on = split(words)
-    folder = prepare(named)
+    opens_elsewhere = any(flag.partition("=")[0] in ROOT_FLAGS for flag in passed_on)
+    folder = prepare(named, may_move=not opens_elsewhere)
     if options.lang == "zh":
         _ask_for_chinese_menus()
     # Kernels inherit this, so `!pip` and `!bayesviz` in a cell reach this environment.
@@ -84,26 +87,40 @@ def split(words: list[str]) -> tuple[Path | None, list[str]]:
     return Path(folders[0]) if folders else None, passed_on
 
 
-def prepare(folder: Path | None) -> Path:
-    """The folder to open, with any lessons that it lacks copied in."""
+def prepare(named: Path | None, may_move: bool = True) -> Path:
+    """The folder to open: a copy of the lessons, brought up to date."""
     installed = (PACKAGE / "notebooks").is_dir()
-    lessons = (PACKAGE if installed else PACKAGE.parent) / "notebooks"
-    folder = (folder or (Path(DEFAULT_FOLDER) if installed else lessons)).expanduser().resolve()
+    lessons = ((PACKAGE if installed else PACKAGE.parent) / "notebooks").resolve()
+    default = (Path() if installed else PACKAGE.parent) / DEFAULT_FOLDER
+    folder = (named or default).expanduser().resolve()
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder} is a file. Name a folder for the lessons.")
-    folder.mkdir(parents=True, exist_ok=True)
-    wanted = [file for language in LANGUAGES for file in course_files(edition(language, lessons))]
-    copied = []
-    for source in wanted:
-        target = folder / source.relative_to(lessons)
-        if not os.path.lexists(target):
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(source, target)
-            copied.append(source.relative_to(lessons).as_posix())
-    if copied:
-        print(f"Copied {len(copied)} file(s) to {folder}. Your work is saved there.", flush=True)
-    if copied and not installed and (warning := _edits_among(copied, lessons)):
-        print(warning, flush=True)
+    editions = [edition(language, lessons) for language in LANGUAGES]
+    if folder in editions:
+        return folder
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ValueError(f"{error}. Name a folder that you can write to: lab DIR.") from error
+    try:
+        clone = None if installed else Clone(lessons)
+    except OSError:
+        clone = None
+
+    copy, messages = Copy(folder), []
+    if clone and may_move and not named:
+        messages += move_work(clone, copy)
+    names = set(files_in(lessons))
+    if named:  # it may be for somebody else, so leave out whatever else lies among the lessons
+        ours = (file for top in editions for file in course_files(top))
+        tracked = clone.tracked if clone else set()
+        names &= tracked | {file.relative_to(lessons).as_posix() for file in ours}
+    messages += refresh(copy, lessons, names, clone, installed)
+    try:
+        copy.save_record()
+    except OSError as error:
+        messages.append(f"Could not note what was copied: {error}")
+    print(*messages, f"Your work is saved in {folder}.", sep="\n", flush=True)
     return folder
 
 
@@ -111,26 +128,12 @@ def course_files(lessons: Path) -> list[Path]:
     return [*lessons.glob("*.ipynb"), *lessons.glob("homework/*.*"), *lessons.glob("results/*")]
 
 
-def _edits_among(copied: list[str], lessons: Path) -> str:
-    """A checkout's lessons are also the ones that `bayesviz lab` opens, so they may hold work."""
-    command = ["git", "diff", "--name-only", "--relative", "-z", "HEAD", "--", "."]
-    try:
-        changed = subprocess.run(command, cwd=lessons, capture_output=True, check=True).stdout
-    except (OSError, subprocess.CalledProcessError):
-        return f"They are as they stand in {lessons}, with any edits that were saved there."
-    edited = [name for name in copied if os.fsencode(name) in changed.split(b"\0")]
-    return bool(edited) * (
-        f"These were edited in {lessons}, and the copies have those edits: {', '.join(edited)}. "
-        "For fresh lessons, run `git stash` there, delete the copies, and run this again."
-    )
-
-
 def jupyter_flags(folder: Path, passed_on: list[str], language: str = "en") -> list[str]:
     """Our defaults, less any that the user sets: Jupyter refuses a flag that is given twice."""
     first = edition(language, Path()) / FIRST_LESSON
     defaults = {
         ("--ServerApp.ip", "--ip"): "127.0.0.1",
-        ("--ServerApp.root_dir", "--notebook-dir"): str(folder),
+        ROOT_FLAGS: str(folder),
         ("--LabApp.default_url",): f"/lab/tree/{first.as_posix()}",
         ("--ServerApp.jpserver_extensions",): "bayesviz.server=True",
     }

@@ -1,0 +1,98 @@
+"""What git knows of the lessons in a clone. Names are relative to its notebooks/ folder."""
+
+import json
+import os
+import subprocess
+from pathlib import Path, PurePosixPath
+
+# `git status --porcelain` codes.
+EDITED, DELETED, UNTRACKED = " M", " D", "??"
+CONFLICTS = {"DD", "AU", "UD", "UA", "DU", "AA", "UU"}
+# A change in one of these can change any lesson that is built afterwards.
+BUILD_INPUTS = ("bayesviz/", "tools/", "translations/")
+
+
+class Clone:
+    """Raises OSError if the lessons are not in a clone, or git is missing or fails."""
+
+    def __init__(self, lessons: Path) -> None:
+        self.lessons = lessons
+        if not (lessons.parent / ".git").exists():  # a zip may be unpacked in another repository
+            raise FileNotFoundError(f"{lessons.parent} is not a clone")
+        self._git("rev-parse", "HEAD")
+        listed = self._list("ls-files", "-v")
+        self.tracked = {line[2:] for line in listed}
+        # Git can be told to overlook a file's changes, and then tags it otherwise.
+        self._watched = {line[2:] for line in listed if line.startswith("H")}
+        lines = self._list("status", "--porcelain", "--no-renames", "--untracked-files=all")
+        inside = f"{self.lessons.name}/"
+        self.status = {
+            line[3:].removeprefix(inside): line[:2] for line in lines if line[3:].startswith(inside)
+        }
+        self._inputs_changed = any(
+            line[:2] != UNTRACKED and line[3:].startswith(BUILD_INPUTS) for line in lines
+        )
+
+    def is_published(self, name: str) -> bool:
+        return name in self._watched and name not in self.status
+
+    def committed(self, name: str) -> bytes:
+        return self._git("cat-file", "--filters", f"HEAD:./{name}")
+
+    def ever_committed(self, name: str, content: bytes) -> bool:
+        blob = self._git("hash-object", "--stdin", f"--path={name}", given=content).decode().strip()
+        return bool(self._git("log", "-1", "--format=%h", f"--find-object={blob}", "--", name))
+
+    def restore(self, name: str) -> None:
+        self._git("checkout", "--", name)
+        del self.status[name]
+
+    def students_edits(self, first_run: bool) -> list[str]:
+        """The changes that git may undo. Whatever is staged or newly built is a contributor's."""
+        edits = []
+        for name, code in self.status.items():
+            if code not in (EDITED, DELETED) or is_source(name):
+                continue
+            source = f"src/{PurePosixPath(name).stem}.md"
+            saved = _cells_saved_by_jupyter(self.lessons / name)
+            if source not in self.status:
+                if saved or not self._inputs_changed:
+                    edits.append(name)
+            elif saved and "/" in name:  # a translation is not paired with the source
+                edits.append(name)
+            elif saved and first_run and not self._inputs_changed and self._mirrors(source, saved):
+                # Where jupytext is installed, saving a lesson has written its source as well.
+                edits += [name, source]
+        return edits
+
+    def _mirrors(self, source: str, cells: list[str]) -> bool:
+        if self.status[source] != EDITED:
+            return False
+        text = (self.lessons / source).read_text("utf-8", errors="replace")
+        return all(cell.strip() in text for cell in cells)
+
+    def _list(self, *words: str) -> list[str]:
+        return [os.fsdecode(line) for line in self._git(*words, "-z").split(b"\0") if line]
+
+    def _git(self, *words: str, given: bytes = b"") -> bytes:
+        command = ["git", "--literal-pathspecs", *words]
+        done = subprocess.run(command, cwd=self.lessons, input=given, capture_output=True)
+        if done.returncode:
+            raise OSError(done.stderr.decode(errors="replace").partition("\n")[0])
+        return done.stdout
+
+
+def is_source(name: str) -> bool:
+    """Whether the lessons are built from this file, which a student does not need."""
+    return name.startswith("src/") or name == "jupytext.toml"
+
+
+def _cells_saved_by_jupyter(path: Path) -> list[str]:
+    """Empty for a notebook that we built, in which no version of Python is noted."""
+    try:
+        notebook = json.loads(path.read_bytes())
+        if "version" in notebook["metadata"]["language_info"]:
+            return ["".join(cell["source"]) for cell in notebook["cells"]]
+    except (OSError, ValueError, TypeError, KeyError):
+        pass
+    return []
