@@ -20,6 +20,12 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (folder / target).exists()] == []
 
 
+def test_ci_runs_the_readme_s_tests_and_then_the_rest():
+    (command,) = re.findall(r"^(.* pytest.*?) +#", (ROOT / "README.md").read_text("utf-8"), re.M)
+    in_ci = re.findall(r"^.* pytest.*", (ROOT / ".ci/run").read_text("utf-8"), re.M)
+    assert in_ci == [command, f"{command} -m slow"]
+
+
 @pytest.mark.parametrize("name", ["README.md", "docs/figures.md"])
 def test_examples_run(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
