@@ -108,8 +108,11 @@ def test_every_exercise_has_a_check_and_a_wrong_answer(source):
         assert all(check.hint for check in checks.values())
 
 
+@pytest.mark.slow
 @each_lesson
-@each_language
+@pytest.mark.parametrize(
+    "language", ["en", pytest.param("zh", marks=pytest.mark.needs("Chinese font"))]
+)
 def test_the_lesson_runs_as_committed_and_its_checks_tell_right_from_wrong(source, language):
     # One test, so that the lesson runs once however the tests are shared among processes.
     notebook, wrong = builder.read(source, language), wrong_answers(source)

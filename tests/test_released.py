@@ -11,6 +11,8 @@ from build_lessons import execute
 RELEASE = "64b3453"
 NOTEBOOKS = [f"{n:02}_" for n in range(11)] + [f"homework/hw{n}" for n in range(1, 5)]
 
+pytestmark = [pytest.mark.slow, pytest.mark.needs("git")]
+
 
 def git(*words):
     done = subprocess.run(["git", *words], cwd=Path(__file__).parents[1], capture_output=True)

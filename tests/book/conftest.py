@@ -1,13 +1,11 @@
-import importlib.util
 import os
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import pytest
 from book_driver import build, serving
-from lab_driver import CHROMIUM, HOST, chromium
+from lab_driver import HOST, chromium
 
 
 @dataclass
@@ -32,9 +30,6 @@ class Book:
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
     """BAYESVIZ_BOOK may name a book that is built already."""
-    if not (CHROMIUM and shutil.which("npm") and importlib.util.find_spec("sphinx_book_theme")):
-        reason = "the book needs Chromium, npm and `uv run --group book`"
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
     site = Path(os.environ.get("BAYESVIZ_BOOK") or tmp_path_factory.mktemp("site") / "book")
     if not site.exists():
         build(site)

@@ -10,7 +10,7 @@ import reader
 from downloads import from_npm
 from playwright.sync_api import expect
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.needs("npm", "book group", "Chinese font")]
 expect.set_options(timeout=120_000)
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"

@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 import pytest
 from playwright.sync_api import expect
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.needs("npm", "book group", "Chinese font")]
 expect.set_options(timeout=60_000)
 
 LESSON = "05_any_covariances.html"

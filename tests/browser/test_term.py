@@ -18,7 +18,7 @@ import pytest
 from playwright.sync_api import expect
 from scipy.stats import norm
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.needs("bubblewrap")]
 NOTEBOOK = "jupyterapp.shell.currentWidget.content"
 FINE = "Nothing looks wrong so far"
 ADA, BEN, CHLOE, DEV = "Ada Lovelace", "Ben Okafor", "Chloé Martin", "Dev Rao"

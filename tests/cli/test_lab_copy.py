@@ -19,10 +19,10 @@ needs_git = pytest.mark.needs("git")
 
 
 def write(path, text, by_jupyter=False, outputs=()):
-    cell = {"cell_type": "code", "id": "1", "metadata": {}, "source": [text], "outputs": outputs}
+    cell = {"id": "1", "metadata": {"points": 4.0}, "source": [text], "outputs": outputs}
     metadata = {"language_info": {"name": "python"}}
     if by_jupyter:
-        cell |= {"id": "2", "metadata": {"trusted": True}, "source": text}
+        cell |= {"id": "2", "metadata": {"points": 4, "trusted": True}, "source": text}
         metadata["language_info"]["version"] = "3.11.2"
     path.parent.mkdir(parents=True, exist_ok=True)
     notebook = json.dumps({"cells": [cell], "metadata": metadata}, indent=1)
@@ -112,8 +112,8 @@ def test_work_moves_to_the_copy_and_outlives_a_pull(start, tracked, copy, pull, 
 
 @needs_git
 def test_a_student_s_own_files_come_along_once(start, tracked, copy):
-    own = ["笔记 [1].ipynb", "data/deep/mine.csv", "dist/ignored.csv"]
-    for name in *own, ".ipynb_checkpoints/old.ipynb", "env/pyvenv.cfg":
+    own = ["笔记 [1].ipynb", "data/deep/mine.csv", "dist/ignored.csv", "src/helpers.py"]
+    for name in *own, ".ipynb_checkpoints/old.ipynb", "env/pyvenv.cfg", "zh/src/01_a.md":
         write(tracked / name, "mine")
     start()
     found = {path.relative_to(copy).as_posix() for path in contents(copy)}

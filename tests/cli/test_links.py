@@ -15,6 +15,8 @@ FORK, UNREACHABLE = "https://github.com/me/fork", "https://github.com/me/elsewhe
 HUB = "--hub", "https://hub.example.edu"
 FIRST = "notebooks/00_start_here.ipynb"
 
+pytestmark = pytest.mark.needs("git")
+
 
 def git(folder, *words):
     author = "-c", "user.name=Ada", "-c", "user.email=ada@example.org"

@@ -185,6 +185,7 @@ def quick_runs(monkeypatch):
 
         __init__ = begin = close = lambda *arguments: None
 
+    monkeypatch.setattr("bayesviz.lecturer.grade.confine.obstacle", lambda: "")
     monkeypatch.setattr("bayesviz.lecturer.grade.grade.ConfinedKernels", Kernels)
     monkeypatch.setattr("bayesviz.lecturer.grade.grade.Kernels", Kernels)
     monkeypatch.setattr("bayesviz.lecturer.grade.result.Judge", Judge)

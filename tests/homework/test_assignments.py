@@ -39,6 +39,7 @@ def failures(master, numbers, variables):
 
 
 @every_assignment
+@pytest.mark.slow
 def test_200_seeds_give_different_solvable_numbers(name):
     master = Master.find(name)
     variants = {master.draw(f"fixed/{index}") for index in range(200)}
@@ -377,6 +378,8 @@ def test_feedback_points_at_sections_that_exist(name):
 
 
 @every_assignment
+@pytest.mark.slow
+@pytest.mark.needs("bubblewrap")
 def test_release_and_grade_in_a_real_kernel(name, tmp_path):
     (tmp_path / "roster.csv").write_text("id\n007\n")
     course = ["--course", str(tmp_path / "course")]

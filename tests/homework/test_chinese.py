@@ -60,6 +60,8 @@ def numbers_in(path):
 
 
 @every_assignment
+@pytest.mark.slow
+@pytest.mark.needs("bubblewrap")
 def test_both_languages_get_the_same_numbers_and_marks(name, tmp_path):
     course = release(name, tmp_path, "en", "zh")
     released, inbox = course / "release", tmp_path / "inbox"
@@ -84,6 +86,7 @@ def test_both_languages_get_the_same_numbers_and_marks(name, tmp_path):
     assert not re.search("[一-鿿]", english)
 
 
+@pytest.mark.needs("bubblewrap")
 def test_an_answer_typed_in_full_width_earns_its_marks(tmp_path):
     course = release("hw1", tmp_path, "zh")
     assert not (course / "release/hw1.ipynb").exists()

@@ -10,6 +10,8 @@ import zipfile
 import psutil
 import pytest
 
+pytestmark = [pytest.mark.slow, pytest.mark.needs("bubblewrap")]
+
 LOOP = "while True:\n    pass"
 SHADOWS = """
 import warnings

@@ -2,7 +2,6 @@
 
 import json
 import secrets
-import shutil
 import socket
 import sys
 import threading
@@ -14,6 +13,7 @@ import psutil
 import pytest
 
 from bayesviz.lecturer.grade import confine
+from bayesviz.lecturer.grade.confine import obstacle
 from bayesviz.lecturer.grade.kernels import ConfinedKernels
 from bayesviz.lecturer.master import BUILT_IN
 
@@ -36,7 +36,7 @@ raise RuntimeError(json.dumps(seen))
 """
 
 
-@pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is not installed")
+@pytest.mark.needs("bubblewrap")
 @pytest.mark.parametrize("kernels", ["forked", "started afresh", "unconfined"])
 def test_what_a_notebook_can_see(classroom, monkeypatch, kernels):
     confined = kernels != "unconfined"
@@ -96,7 +96,7 @@ raise RuntimeError([
 """
 
 
-@pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is not installed")
+@pytest.mark.needs("bubblewrap")
 def test_forked_kernels_share_nothing_and_have_no_privileges():
     def said(kernel, source):
         kernel.prepare(1024, threading.Event(), "en")
@@ -112,6 +112,7 @@ def test_forked_kernels_share_nothing_and_have_no_privileges():
 def test_without_bubblewrap_grading_stops_unless_told_otherwise(
     classroom, quick_runs, tmp_path, monkeypatch, capsys, program
 ):
+    monkeypatch.setattr(confine, "obstacle", obstacle)  # `quick_runs` has replaced it
     room = classroom(["ada", "bob"])
     for student in "ada", "bob":
         room.hand_in(f"{student}.ipynb", room.notebook(student).solve())

@@ -466,6 +466,7 @@ class Term:
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("platform", ["Blackboard", "Canvas", "Moodle"])
+@pytest.mark.slow
 def test_a_random_term_agrees_with_the_model(classroom, capsys, platform, seed):
     term = Term(classroom, capsys, platform, seed)
     try:

@@ -122,6 +122,7 @@ def test_a_release_is_not_changed_by_accident(classroom, tmp_path, capsys):
     assert "Say how" in room.notebook("007").text()
 
 
+@pytest.mark.usefixtures("quick_runs")
 def test_a_newer_course_format_is_refused(classroom, capsys):
     room = classroom(["ada"])
     assert json.loads((room.course / "course.json").read_text()) == {"format": 2}
@@ -196,6 +197,7 @@ def test_an_unsolvable_draw_is_never_released(classroom, monkeypatch):
     assert [room.notebook(student).numbers for student in "abcdefgh"] == 8 * [{"a": 1000, "b": 3}]
 
 
+@pytest.mark.needs("git")
 def test_a_course_in_the_home_folder_and_in_a_clone(tmp_path):
     """A Windows shell passes ~ on as it is, and its console may have only code page 1252."""
     (tmp_path / "roster.csv").write_text("id,name\n007,Ada\n", encoding="utf-8")

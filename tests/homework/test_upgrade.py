@@ -256,6 +256,8 @@ def test_any_command_upgrades_and_only_once(term, action):
 
 
 @second_only
+@pytest.mark.slow
+@pytest.mark.needs("bubblewrap")
 def test_it_survives_an_interruption_at_any_step(term, monkeypatch):
     def without_the_rest(term):  # one assignment has every kind of step
         for name in "quiz", "hw2":
@@ -351,6 +353,8 @@ def test_one_of_two_old_files_can_be_chosen(term):
     assert [term.grades()["ed"][column] for column in ("status", "score")] == ["needs marking", "5"]
 
 
+@pytest.mark.slow
+@pytest.mark.needs("bubblewrap")
 def test_a_real_assignment_is_graded_again_in_real_kernels(term):
     term.upgrade()
     told, expected = changes(term.regrade("hw2", "canvas")), term.old["hw2"]
@@ -466,6 +470,7 @@ def test_a_mark_that_the_old_export_only_passed_on_is_not_ours(term):
     assert "--overwrite gus" in term.export("tiny", sheet)[0]
 
 
+@pytest.mark.needs("bubblewrap")
 def test_an_upload_after_the_graded_file_does_not_make_it_late(term):
     worksheet = term.downloads.with_name(f"format-1-{SECOND}") / "tiny-worksheet.csv"
     sheet = read_rows(worksheet.read_bytes())

@@ -1,13 +1,12 @@
 """A student's week on real JupyterHub, configurable-http-proxy and nbgitpuller, on loopback."""
 
-import os
 import subprocess
 import sys
 from types import SimpleNamespace
 
 import nbformat
 import pytest
-from hub_driver import ROOT, missing, running_hub, wait_for_notebook
+from hub_driver import ROOT, running_hub, wait_for_notebook
 from lab_driver import evaluate
 from traitlets.config.loader import PyFileConfigLoader
 
@@ -16,14 +15,10 @@ def side(point):
     return bv.Scene((-1, 1), (-1, 1)).note(f"Right of zero: {point[0] > 0}")
 bv.live(side, point=bv.Point(0, 0))"""
 
-
-@pytest.fixture(autouse=True)
-def installed():
-    if absent := missing():
-        reason = f"no {', '.join(absent)}: see docs/hub.md"
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+pytestmark = [pytest.mark.slow, pytest.mark.needs("hub group")]
 
 
+@pytest.mark.needs("git", "proxy")
 @pytest.mark.browser
 def test_a_student_follows_the_link_and_keeps_an_edit_after_the_lecturer_s_change():
     with running_hub() as hub:
@@ -92,6 +87,7 @@ def test_the_shipped_configuration_admits_only_the_group(monkeypatch):
     assert [name for name in groups if login.check_allowed(name)] == ["ada"]
 
 
+@pytest.mark.needs("git")
 def test_nbgitpuller_fails_on_the_second_pull_of_a_tag(tmp_path):
     """This is why `bayesviz links` gives no such link."""
     git = ["git", "-c", "user.name=Lecturer", "-c", "user.email=lecturer@example.org"]

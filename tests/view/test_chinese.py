@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib import font_manager, rcParams
+from matplotlib import rcParams
 from matplotlib.figure import Figure
 
 import bayesviz as bv
@@ -18,7 +18,6 @@ from bayesviz.language import catalogue
 from bayesviz.view.figure.explorer import ExplorerState
 from bayesviz.view.gallery import accuracy, fisher, hill, networks, surface, threshold_error, ties
 from bayesviz.view.jupyter.upload_text import for_the_panel
-from bayesviz.view.render import fonts
 from bayesviz.view.scene import scenes_in
 from bayesviz.view.scene.labels import text_width, wrapped
 from bayesviz.view.scene.marks import describe
@@ -26,10 +25,6 @@ from bayesviz.view.scene.marks import describe
 NAMES = """Python Voronoi IG NBC QDA LDA ln ds mm Unicode CSV TSV UTF utf xlsx xls csv ARFF Excel
 Windows MB PDF NUL JupyterLab Jupyter Ctrl gbk cp bv upload data NaiveBayes Run All Cells"""
 PLANE = bv.GaussianBayes([[0, 0], [2, 1]], [[[2, 0], [0, 1]], [[1, 0], [0, 3]]])
-needs_a_font = pytest.mark.skipif(
-    not any(fonts._FILES.search(Path(file).name) for file in font_manager.findSystemFonts()),
-    reason="no Chinese font is installed",
-)
 
 pytestmark = pytest.mark.usefixtures("chinese")
 
@@ -207,7 +202,7 @@ def test_chinese_wraps_within_the_width_and_keeps_numbers_and_punctuation_whole(
     assert sum(line.count("12.34%") for line in lines) == 3
 
 
-@needs_a_font
+@pytest.mark.needs("Chinese font")
 @pytest.mark.filterwarnings("error")
 def test_a_still_has_every_character_and_keeps_its_notes_in_the_picture():
     before = dict(rcParams)
@@ -243,7 +238,7 @@ def warnings_when(none_installed):
     return subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()
 
 
-@needs_a_font
+@pytest.mark.needs("Chinese font")
 def test_a_font_installed_after_matplotlib_made_its_list_is_found():
     assert warnings_when(none_installed=False) == []
 

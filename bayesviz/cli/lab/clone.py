@@ -84,7 +84,7 @@ class Clone:
 
 def is_source(name: str) -> bool:
     """Whether the lessons are built from this file, which a student does not need."""
-    return name.startswith("src/") or name == "jupytext.toml"
+    return PurePosixPath(name).match("src/*.md") or name == "jupytext.toml"
 
 
 def _cells_saved_by_jupyter(path: Path) -> list[str]:

@@ -73,7 +73,7 @@ class Copy:
 def fingerprint(content: bytes) -> str:
     """The same after Jupyter opens and saves a notebook, but not after a cell is edited or run."""
     try:
-        notebook = json.loads(content)
+        notebook = json.loads(content, parse_int=float)  # a browser saves 4.0 as 4
         cells = [_substance(cell) for cell in notebook["cells"]]
         metadata = _without(KERNEL_METADATA, notebook["metadata"])
         content = json.dumps([cells, metadata], sort_keys=True).encode()
