@@ -1,6 +1,8 @@
 import functools
 import os
 import shutil
+import subprocess
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -42,11 +44,17 @@ def has_chinese_font():
     return any(fonts._FILES.search(Path(file).name) for file in findSystemFonts())
 
 
+def has_system_pip():
+    command = [Path(sys.base_prefix, "bin", "python3"), "-m", "pip", "--version"]
+    return command[0].exists() and subprocess.run(command, capture_output=True).returncode == 0
+
+
 # What `@pytest.mark.needs` may name: how to look for it, and how to get it.
 PRECONDITIONS = {
     "chromium": (has_chromium, "install it, or set CHROMIUM to the path of Chromium or Chrome"),
     "bubblewrap": (has_bubblewrap, "install it, on a Linux that allows user namespaces"),
     "Chinese font": (has_chinese_font, "install fonts-noto-cjk"),
+    "system pip": (has_system_pip, "install python3-pip"),
     "git": (lambda: shutil.which("git"), "install it"),
     "npm": (lambda: shutil.which("npm"), "install Node.js"),
     "proxy": (lambda: shutil.which("configurable-http-proxy"), "see docs/hub.md"),

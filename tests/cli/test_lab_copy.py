@@ -237,15 +237,28 @@ def test_history_stands_in_for_a_missing_record(start, tracked, copy, pull, reco
 
 
 @needs_git
-def test_an_edit_that_git_was_told_to_overlook_is_never_replaced(start, tracked, copy, pull):
-    git(tracked, "update-index", "--assume-unchanged", ONE)
+@pytest.mark.parametrize("hide", ["commit -m Mine", "update-index --assume-unchanged"])
+def test_an_edit_that_git_status_omits_is_never_replaced(start, tracked, copy, pull, hide):
     write(tracked / ONE, "my answer")
+    git(tracked, *hide.split(), ONE)
     start()
     git(tracked, "update-index", "--no-assume-unchanged", ONE)
-    git(tracked, "checkout", ONE)
+    git(tracked, "reset", "--hard", "@{upstream}")
     pull()
     start()
     assert read(copy / ONE) == "my answer"
+
+
+@needs_git
+def test_a_conflict_is_left_for_git_to_finish(start, tracked, copy, pull):
+    write(tracked / ONE, "my answer")
+    git(tracked, "stash")
+    pull()
+    with pytest.raises(subprocess.CalledProcessError):
+        git(tracked, "stash", "pop")
+    before = contents(tracked)
+    assert f"were not copied:\n  {ONE}\n" in start()
+    assert contents(tracked) == before and not (copy / ONE).exists()
 
 
 @pytest.mark.parametrize("kind", ["a zip", "a clone with no git"])

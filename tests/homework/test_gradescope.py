@@ -56,6 +56,7 @@ def open_folder():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
+@pytest.mark.needs("system pip")
 @pytest.mark.slow
 def test_its_own_scripts_install_it_and_grade(classroom, open_folder):
     room = classroom(ROSTER)

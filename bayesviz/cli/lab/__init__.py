@@ -107,7 +107,8 @@ def prepare(named: Path | None, may_move: bool = True) -> Path:
     except OSError:
         clone = None
 
-    copy, messages = Copy(folder), []
+    copy = Copy(folder)
+    messages: list[str] = []
     if clone and may_move and not named:
         messages += move_work(clone, copy)
     names = set(files_in(lessons))

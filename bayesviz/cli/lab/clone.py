@@ -19,11 +19,17 @@ class Clone:
         self.lessons = lessons
         if not (lessons.parent / ".git").exists():  # a zip may be unpacked in another repository
             raise FileNotFoundError(f"{lessons.parent} is not a clone")
-        self._git("rev-parse", "HEAD")
+        # The last commit that is none of the student's own.
+        try:
+            self._shared = self._git("merge-base", "HEAD", "@{upstream}").decode().strip()
+        except OSError:
+            self._shared = self._git("rev-parse", "HEAD").decode().strip()
         listed = self._list("ls-files", "-v")
         self.tracked = {line[2:] for line in listed}
         # Git can be told to overlook a file's changes, and then tags it otherwise.
-        self._watched = {line[2:] for line in listed if line.startswith("H")}
+        watched = {line[2:] for line in listed if line.startswith("H")}
+        in_own_commits = self._list("diff", "--name-only", "--relative", self._shared, "HEAD")
+        self._published = watched - set(in_own_commits)
         lines = self._list("status", "--porcelain", "--no-renames", "--untracked-files=all")
         inside = f"{self.lessons.name}/"
         self.status = {
@@ -34,14 +40,15 @@ class Clone:
         )
 
     def is_published(self, name: str) -> bool:
-        return name in self._watched and name not in self.status
+        return name in self._published and name not in self.status
 
     def committed(self, name: str) -> bytes:
         return self._git("cat-file", "--filters", f"HEAD:./{name}")
 
-    def ever_committed(self, name: str, content: bytes) -> bool:
+    def was_published(self, name: str, content: bytes) -> bool:
         blob = self._git("hash-object", "--stdin", f"--path={name}", given=content).decode().strip()
-        return bool(self._git("log", "-1", "--format=%h", f"--find-object={blob}", "--", name))
+        search = "-1", "--format=%h", f"--find-object={blob}"
+        return bool(self._git("log", *search, self._shared, "--", name))
 
     def restore(self, name: str) -> None:
         self._git("checkout", "--", name)

@@ -30,12 +30,17 @@ def move_work(clone: Clone, copy: Copy) -> Iterator[str]:
         if kept_as == name:
             moved.append(name)
         elif kept_as:
-            yield f"You had worked on {name} in both places. That of notebooks/ is now {kept_as}."
+            yield f"You had worked on {name} in both places. The one from notebooks/ is {kept_as}."
     if moved:
         yield f"Moved your work from {clone.lessons} to {copy.folder}:{_listed(moved)}"
     if restored:
         yield f"Put {len(restored)} file(s) in notebooks/ back as committed, so that git can pull."
-    if left := [name for name, code in clone.status.items() if code != UNTRACKED]:
+    if conflicts := [name for name, code in clone.status.items() if code in CONFLICTS]:
+        yield (
+            f"Git is part-way through merging these, so they were not copied:{_listed(conflicts)}\n"
+            "`git status` says how to finish. Then run this again."
+        )
+    elif left := [name for name, code in clone.status.items() if code != UNTRACKED]:
         yield (
             f"These changes may be meant for a commit, so they stay in {clone.lessons}:"
             f"{_listed(left)}\nTo edit them there, name that folder as DIR. "
@@ -67,7 +72,7 @@ def _is_untouched(name: str, copy: Copy, clone: Clone | None) -> bool:
     if copy.origins.get(name) == Origin(fingerprint(content), published=True):
         return True
     # History knows a lesson that was never saved, even in a copy that has no record.
-    return clone is not None and clone.ever_committed(name, content)
+    return clone is not None and clone.was_published(name, content)
 
 
 def files_in(lessons: Path) -> Iterator[str]:
