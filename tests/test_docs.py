@@ -12,7 +12,7 @@ PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
     "page", PAGES + sorted(ROOT.glob("notebooks/src/*.md")), ids=lambda p: p.name
 )
 def test_links_lead_somewhere(page):
-    folder = ROOT / "notebooks" if page.parent.name == "src" else page.parent
+    folder = ROOT / "notebooks" if page.parent == ROOT / "notebooks/src" else page.parent
     prose = re.sub(
         r"```.*?```|`[^`]*`|\$\$.*?\$\$|\$[^$]*\$", "", page.read_text("utf-8"), flags=re.S
     )
