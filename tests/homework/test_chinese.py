@@ -87,6 +87,7 @@ def test_both_languages_get_the_same_numbers_and_marks(name, tmp_path):
 
 
 @pytest.mark.needs("bubblewrap")
+@pytest.mark.slow
 def test_an_answer_typed_in_full_width_earns_its_marks(tmp_path):
     course = release("hw1", tmp_path, "zh")
     assert not (course / "release/hw1.ipynb").exists()
