@@ -12,12 +12,18 @@ PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
     "page", PAGES + sorted(ROOT.glob("notebooks/src/*.md")), ids=lambda p: p.name
 )
 def test_links_lead_somewhere(page):
-    folder = ROOT / "notebooks" if page.parent.name == "src" else page.parent
+    folder = ROOT / "notebooks" if page.parent == ROOT / "notebooks/src" else page.parent
     prose = re.sub(
         r"```.*?```|`[^`]*`|\$\$.*?\$\$|\$[^$]*\$", "", page.read_text("utf-8"), flags=re.S
     )
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
     assert [target for target in targets if not (folder / target).exists()] == []
+
+
+def test_ci_runs_the_readme_s_tests_and_then_the_rest():
+    (command,) = re.findall(r"^(.* pytest.*?) +#", (ROOT / "README.md").read_text("utf-8"), re.M)
+    in_ci = re.findall(r"^.* pytest.*", (ROOT / ".ci/run").read_text("utf-8"), re.M)
+    assert in_ci == [command, f"{command} -m slow"]
 
 
 @pytest.mark.parametrize("name", ["README.md", "docs/figures.md"])

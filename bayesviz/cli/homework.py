@@ -287,7 +287,8 @@ def _with_extra(run: _Action, arguments: argparse.Namespace) -> int | None:
     if not all(map(importlib.util.find_spec, ("jupytext", "filelock", "latex2mathml"))):
         raise ValueError(
             "Setting and grading homework needs the homework extra. "
-            'In the bayesviz folder, run: pip install ".[homework]"'
+            "In the bayesviz folder, run `.uv/bin/uv sync --extra homework`, "
+            'or with pip in your own environment: pip install ".[homework]"'
         )
     return run(arguments)
 

@@ -229,6 +229,8 @@ def grades(tmp_path, assignment, notebooks, *options):
         return {row["student"]: row for row in csv.DictReader(file)}
 
 
+@pytest.mark.slow
+@pytest.mark.needs("bubblewrap")
 def test_a_master_may_ask_for_any_kind_of_value(tmp_path, monkeypatch, subtests):
     monkeypatch.setattr("bayesviz.lecturer.release.release.POOL", 2)
     master, right, wrong = f"```python\n{PROVIDED}```\n", {}, {}
@@ -284,6 +286,7 @@ raise RuntimeError(f"{len(files) > 100} {found}")
 """
 
 
+@pytest.mark.needs("bubblewrap")
 def test_a_cell_cannot_change_its_mark_or_find_the_answers(tmp_path):
     rows = grades(
         tmp_path,

@@ -116,6 +116,8 @@ SLIPS = {
 }
 
 
+@pytest.mark.slow
+@pytest.mark.needs("bubblewrap")
 def test_right_answers_earn_their_marks_and_wrong_ones_do_not(classroom, subtests):
     cases = HABITS | SLIPS
     room = classroom([f"s{index}" for index in range(len(cases))])
@@ -191,6 +193,8 @@ def test_an_old_master_keeps_its_own_meaning_if_its_question_was_changed():
     assert with_our_hints(changed).questions[3].given == ""
 
 
+@pytest.mark.slow
+@pytest.mark.needs("bubblewrap")
 def test_every_habit_at_once_in_a_real_kernel_under_an_old_master(tmp_path):
     (tmp_path / "roster.csv").write_text("id\n007\n")
     course = ["--course", str(tmp_path / "course")]
@@ -262,6 +266,7 @@ def test_a_result_from_before_this_rule_is_worked_out_again(classroom, quick_run
 
 
 @pytest.mark.usefixtures("quick_runs")
+@pytest.mark.needs("bubblewrap")
 def test_a_second_command_waits_for_the_first(classroom):
     room = classroom(["ada"])
     command = [sys.executable, "-m", "bayesviz", "homework", "grade", "tiny", room.inbox]
