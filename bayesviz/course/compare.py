@@ -116,6 +116,23 @@ def same_numbers(
     return bool(np.isclose(got, want, tolerance, np.where(sizes <= noise, noise, 0)).all())
 
 
+def is_rounding(answer: Any, expected: Any, tolerance: float) -> bool:
+    """Whether each entry is the expected one, rounded to three significant figures or more.
+
+    >>> is_rounding([0.3333, 2], [1 / 3, 2], 1e-6), is_rounding(0.3334, 1 / 3, 1e-6)
+    (True, False)
+    """
+    if not same_numbers(answer, expected):
+        return False
+    for got, want in zip(as_numbers(answer).flat, as_numbers(expected).flat, strict=True):
+        if got and np.isfinite(got):
+            digits, power = f"{abs(got):.11e}".split("e")  # short of a float's own noise
+            decimals = max(2, len(digits.rstrip("0")) - 2)
+            if abs(got - want) > 10.0 ** (int(power) - decimals) / 2 + tolerance * abs(want):
+                return False
+    return True
+
+
 def formula_fault(answer: Any, expected: Any, given: Any = None) -> str | None:
     """How a formula differs from the expected one, or None if they are equal.
 

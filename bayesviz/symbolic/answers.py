@@ -10,7 +10,7 @@ from .given import Given
 from .solutions import verify_equivalent
 from .symbols import d
 from .term import Term, as_term, rewritten
-from .tree import dimensions
+from .tree import dimensions, walk
 from .verify import Counterexample, verify
 
 _SECONDS = 3.8  # of work, which stops within 10 s of CPU time
@@ -28,6 +28,20 @@ def fault(answer: Any, expected: Any, given: Any = None, rounding: float = 0) ->
     except Exception as error:  # whatever an answer makes sympy raise, it is not the formula
         return str(error) or _("it can't be worked out")
     return None
+
+
+def free_symbols(formula: Term) -> dict[str, Term]:
+    """The symbols that a formula is a function of, by their spelling. Sizes are left out."""
+    nodes = list(walk(formula))
+    binders = [node for node in nodes if node.op != "derivative"]
+    bound = {variable.key for node in binders for variable in node.variables}
+    has_sizes = any(node.kind != "scalar" or node.op in ("sum", "product") for node in nodes)
+    return {
+        spelling(node.label): as_term(node)
+        for node in nodes
+        if node.op == "symbol" and node.key not in bound
+        if not (has_sizes and node.data.role in ("size", "dimension"))
+    }
 
 
 def _compare(answer: Any, want: Term, given: Given, rounding: float) -> None:

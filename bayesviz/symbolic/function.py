@@ -6,6 +6,7 @@ from typing import Any
 import mpmath
 import numpy as np
 
+from .errors import FormulaError
 from .matrices import each
 from .precise import is_real
 from .tree import Node, dimensions
@@ -25,7 +26,7 @@ def numeric_function(term: Node, symbols: list[Any]) -> Callable[..., Any]:
                 d = array.shape[-1] if symbol.kind != "scalar" else int(array)
             values |= _values(symbol, array)
         if possible and d is None:
-            raise ValueError("This formula depends on d: list d, or a vector, among the symbols.")
+            raise FormulaError("This formula depends on d: list d, or a vector, among the symbols.")
         try:
             with mpmath.workdps(_DIGITS):
                 numbers = World(d, bound=values, point={}, numeric=True).value(term)
@@ -36,12 +37,12 @@ def numeric_function(term: Node, symbols: list[Any]) -> Callable[..., Any]:
 
     def function(*arguments: Any) -> Any:
         if len(arguments) != len(symbols):
-            raise ValueError(f"Expected {len(symbols)} arguments, but got {len(arguments)}.")
+            raise FormulaError(f"Expected {len(symbols)} arguments, but got {len(arguments)}.")
         arrays = [np.asarray(argument, dtype=float) for argument in arguments]
         for symbol, array in zip(symbols, arrays, strict=True):
             if array.ndim < len(_axes(symbol)):
-                raise ValueError(
-                    f"{symbol.latex} needs an array with {len(_axes(symbol))} axis or axes, "
+                raise FormulaError(
+                    f"{symbol} needs an array with {len(_axes(symbol))} axis or axes, "
                     f"not shape {array.shape}. Add brackets, even when d = 1."
                 )
         inputs = ",".join(f"({','.join(_axes(symbol))})" for symbol in symbols)

@@ -1,11 +1,16 @@
-"""The functions that formulas are written with."""
+"""The functions that formulas are written with. Given numpy's arrays, they return numbers."""
 
 from typing import Any
 
+import numpy as np
 import sympy as sp
 
+from ..gaussian import elementary
 from ..language import _
+from . import numeric
+from .errors import FormulaError
 from .integrals import logarithm, standard_normal_cdf
+from .numeric import on_arrays
 from .symbols import I, define, pi
 from .term import Term, as_term
 from .tree import kind_in_words
@@ -16,7 +21,7 @@ def _expect(kind: str, function: str, formula: Any) -> Term:
     if term.kind != kind:
         message = _("{function} takes a {0}, but {formula} is a {1}.")
         kinds = map(kind_in_words, (kind, term.kind))
-        raise ValueError(message.format(*kinds, function=function, formula=term.latex))
+        raise FormulaError(message.format(*kinds, function=function, formula=term))
     return term
 
 
@@ -36,6 +41,7 @@ def group(formula: Any) -> Term:
     return Term("group", (term,), term.kind)
 
 
+@on_arrays(np.log)
 def ln(formula: Any) -> Term:
     r"""The natural logarithm.
 
@@ -45,6 +51,7 @@ def ln(formula: Any) -> Term:
     return _call("ln", logarithm, formula)
 
 
+@on_arrays(np.exp)
 def exp(formula: Any) -> Term:
     r"""The exponential.
 
@@ -55,6 +62,7 @@ def exp(formula: Any) -> Term:
     return _call("exp", sp.exp, formula)
 
 
+@on_arrays(np.sqrt)
 def sqrt(formula: Any) -> Term:
     r"""The square root of a scalar. For a matrix, write `Sigma**(1/2)`.
 
@@ -64,6 +72,7 @@ def sqrt(formula: Any) -> Term:
     return _call("sqrt", sp.sqrt, formula)
 
 
+@on_arrays(elementary.Phi)
 def Phi(formula: Any) -> Term:
     """The standard normal distribution function.
 
@@ -73,6 +82,7 @@ def Phi(formula: Any) -> Term:
     return _call("Phi", standard_normal_cdf, formula)
 
 
+@on_arrays(numeric.gamma)
 def Gamma(formula: Any) -> Term:
     """The gamma function: Γ(n) = (n − 1)!.
 
@@ -82,6 +92,7 @@ def Gamma(formula: Any) -> Term:
     return _call("Gamma", sp.gamma, formula)
 
 
+@on_arrays(numeric.beta)
 def Beta(a: Any, b: Any) -> Term:
     """The beta function: B(a, b) = Γ(a) Γ(b) / Γ(a + b).
 
@@ -91,6 +102,7 @@ def Beta(a: Any, b: Any) -> Term:
     return _call("Beta", sp.beta, a, b)
 
 
+@on_arrays(numeric.sigmoid)
 def sigmoid(formula: Any) -> Term:
     """The logistic function, shown as σ(·).
 
@@ -101,6 +113,7 @@ def sigmoid(formula: Any) -> Term:
     return define("sigma", 1 / (1 + exp(-term)), of=term)
 
 
+@on_arrays(numeric.minimum)
 def minimum(*formulas: Any) -> Term:
     """The least of some scalars.
 
@@ -110,6 +123,7 @@ def minimum(*formulas: Any) -> Term:
     return _call("min", sp.Min, *formulas)
 
 
+@on_arrays(numeric.maximum)
 def maximum(*formulas: Any) -> Term:
     """The greatest of some scalars.
 
@@ -128,6 +142,7 @@ def delta(j: Any, k: Any) -> Term:
     return _call("delta", sp.KroneckerDelta, j, k)
 
 
+@on_arrays(np.linalg.det)
 def det(formula: Any) -> Term:
     """The determinant, shown as |Σ|.
 
@@ -138,6 +153,7 @@ def det(formula: Any) -> Term:
     return Term("det", (_expect("matrix", "det", formula),))
 
 
+@on_arrays(np.trace)
 def trace(formula: Any) -> Term:
     """The trace of a matrix. A scalar is its own trace.
 
@@ -149,6 +165,7 @@ def trace(formula: Any) -> Term:
     return Term("trace", (term if term.kind == "scalar" else _expect("matrix", "trace", term),))
 
 
+@on_arrays(np.linalg.norm)
 def norm(formula: Any) -> Term:
     """The Euclidean length of a vector.
 
@@ -158,6 +175,7 @@ def norm(formula: Any) -> Term:
     return Term("norm", (_expect("vector", "norm", formula),))
 
 
+@on_arrays(numeric.diag)
 def diag(formula: Any) -> Term:
     """The diagonal matrix that holds a vector, or that keeps only a matrix's diagonal.
 
@@ -169,6 +187,7 @@ def diag(formula: Any) -> Term:
     return Term("diag", (term,), "matrix")
 
 
+@on_arrays(np.linalg.cholesky)
 def cholesky(formula: Any, name: str = "L") -> Term:
     """The lower triangular L with L Lᵀ = Σ.
 
@@ -178,6 +197,7 @@ def cholesky(formula: Any, name: str = "L") -> Term:
     return Term("cholesky", (_expect("matrix", "cholesky", formula),), "matrix", name)
 
 
+@on_arrays(numeric.eigen)
 def eigen(formula: Any, names: str = "U Lambda") -> tuple[Term, Term]:
     """Orthogonal U and diagonal Λ with Σ = U Λ Uᵀ, the largest eigenvalue first.
 
@@ -189,6 +209,7 @@ def eigen(formula: Any, names: str = "U Lambda") -> tuple[Term, Term]:
     return Term("eigen", parts, "matrix", vectors, 1), Term("eigen", parts, "matrix", values, 0)
 
 
+@on_arrays(numeric.normal)
 def normal(x: Any, mean: Any, variance: Any) -> Term:
     """The normal density N(x; μ, σ²) of a scalar, or N(x; μ, Σ) of a vector.
 

@@ -11,7 +11,9 @@ import numpy as np
 import sympy as sp
 
 from ..language import _
-from .term import Term, as_term, relation
+from .any_size import Sealed, Whole, refuse_varied_entries
+from .errors import FormulaError, unsupported
+from .term import Term, as_term, relation, substituted
 from .tree import COUNT, Facts
 
 _MOST_TYPED_DIGITS = 12  # a longer decimal is one that Python has rounded, such as np.log(2)
@@ -22,6 +24,8 @@ _NAMED |= {sp.gamma: "Gamma", sp.beta: "Beta", sp.KroneckerDelta: "delta"}
 def from_plain(thing: Any) -> Term:
     if isinstance(thing, sp.MatrixBase | np.ndarray | list | tuple):
         return _array(np.array(thing, dtype=object))
+    if isinstance(thing, Whole):
+        return thing.term
     if isinstance(thing, sp.Expr | sp.Rel | sp.And | sp.Or):
         return _expression(thing)
     if isinstance(thing, Real) and not isinstance(thing, bool):
@@ -33,7 +37,7 @@ def from_plain(thing: Any) -> Term:
         sentences.append(_("Write it with symbols, and without quotes."))
     if isinstance(thing, bool):
         sentences.append(_("An equation is written equation(left, right), not with ==."))
-    raise ValueError(" ".join(sentences))
+    raise FormulaError(" ".join(sentences))
 
 
 def _number(number: Any) -> Term:
@@ -52,7 +56,7 @@ def _array(entries: np.ndarray) -> Term:
     entries = entries.reshape(*entries.shape[:1], -1) if entries.size else np.empty((0, 2))
     parts = tuple(map(as_term, entries.flat))
     if any(part.kind != "scalar" for part in parts) or len({*entries.shape} - {1}) > 1:
-        raise ValueError(_("Write out a vector or a square matrix, with a scalar in each place."))
+        raise FormulaError(_("Write out a vector or a square matrix, with a scalar in each place."))
     if len(parts) == 1:
         return parts[0]
     kind = "vector" if entries.shape[1] == 1 else "row" if len(entries) == 1 else "matrix"
@@ -73,8 +77,13 @@ def _symbol(symbol: sp.Symbol, *over: Term) -> Term:
 
 @lru_cache(maxsize=4096, typed=True)
 def _expression(e: Any) -> Term:
+    if isinstance(e, Sealed):
+        return e.opened()
+    refuse_varied_entries(e)
+    if any(isinstance(part, Whole) for part in e.args):
+        return _of_whole(e)
     if e.is_Matrix or isinstance(e, sp.matrices.expressions.matexpr.MatrixElement):
-        raise ValueError(
+        raise FormulaError(
             _(
                 "For vectors and matrices, use bayesviz.symbolic's own symbols, "
                 "or write out a sympy Matrix."
@@ -111,8 +120,21 @@ def _expression(e: Any) -> Term:
     if all(isinstance(part, sp.Expr) for part in e.args) and not isinstance(e, sp.Order):
         parts = map(_expression, e.args)
         return Term("call", tuple(parts), label=_NAMED.get(e.func, ""), data=e.func)
+    if sealed := list(sp.ordered(e.atoms(Sealed))):
+        places = [sp.Dummy(real=True) for part in sealed]
+        inner = _expression(e.xreplace(dict(zip(sealed, places, strict=True))))
+        return substituted(inner, dict(zip(places, sealed, strict=True)))
     symbols = tuple(sp.ordered(e.free_symbols))  # Piecewise, for one
     return Term("call", tuple(map(_expression, symbols)), data=sp.Lambda(symbols, e))
+
+
+def _of_whole(e: sp.Expr) -> Term:
+    """What sympy has left undone to a vector or matrix of any size, as in sp.Trace(Sigma)."""
+    methods = {sp.Trace: Whole.trace, sp.Determinant: Whole.det}
+    methods |= {sp.Inverse: Whole.inv, sp.Transpose: Whole.transpose}
+    if type(e) not in methods:
+        raise FormulaError(unsupported(f"sp.{type(e).__name__}"))
+    return methods[type(e)](e.args[0])
 
 
 def _product(e: sp.Expr) -> Term:

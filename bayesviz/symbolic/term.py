@@ -1,6 +1,7 @@
 """A term is a formula as its author wrote it: a tree, which turns into sympy when sympy asks."""
 
 import keyword
+import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partialmethod
@@ -10,9 +11,12 @@ import numpy as np
 import sympy as sp
 
 from ..language import _, pgettext
+from .errors import FormulaAttributeError, FormulaError, shorten_tracebacks
 from .function import numeric_function
+from .numeric import is_numeric, on_arrays
 from .printer import latex
-from .tree import Node, dimensions, is_zero, kind_in_words, walk
+from .text import text
+from .tree import Node, Unverifiable, dimensions, is_zero, kind_in_words, walk
 from .world import NeedsSize, World
 
 _PRODUCTS = {
@@ -22,15 +26,19 @@ _PRODUCTS = {
     ("matrix", "vector"): "vector",
     ("matrix", "matrix"): "matrix",
 }
-_UFUNCS = {"add": "add", "subtract": "sub", "multiply": "mul", "matmul": "mul"}
-_UFUNCS |= {"divide": "truediv", "power": "pow"}
+# A row times a column is a 1 × 1 matrix to sympy and numpy, and a scalar to us.
+_OWN_VALUE = ("det", "trace", "item")
+_HOOKS = ("_diff_wrt", "_eval_determinant", "_eval_trace")  # that sympy looks for
+
+shorten_tracebacks()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Term(Node):
     r"""A scalar, vector or matrix formula that prints in the order in which it was written.
 
-    sympy's functions take it, and it has sympy's methods. Both return plain sympy.
+    sympy's functions take it, and it has sympy's methods. Both return plain sympy, but for
+    vectors and matrices of any size, which stay terms.
 
     >>> from bayesviz.symbolic import scalar
     >>> t = scalar("t")
@@ -41,12 +49,14 @@ class Term(Node):
     _op_priority = 100  # sympy leaves `symbol * term` to us
     _iterable = False
 
+    @on_arrays(operator.add)
     def __add__(self, other: Any) -> "Term":
         if is_zero(self):  # where Python's sum() starts
             return as_term(other)
         left, right = alike(self, other, pgettext("formulas", "add"))
         return Term("add", (left, right), left.kind)
 
+    @on_arrays(operator.sub)
     def __sub__(self, other: Any) -> "Term":
         left, right = alike(self, other, pgettext("formulas", "subtract"))
         return Term("subtract", (left, right), left.kind)
@@ -57,6 +67,7 @@ class Term(Node):
     def __pos__(self) -> "Term":
         return self
 
+    @on_arrays(operator.mul)
     def __mul__(self, other: Any) -> "Term":
         other = as_term(other)
         kinds = self.kind, other.kind
@@ -64,35 +75,41 @@ class Term(Node):
             raise _misfit(_("Can't multiply a {0} by a {1}. Is a .T missing?"), self, other)
         return Term("multiply", (self, other), _PRODUCTS.get(kinds, kinds[kinds[0] == "scalar"]))
 
+    @on_arrays(operator.truediv)
     def __truediv__(self, other: Any) -> "Term":
         other = as_term(other)
         if other.kind != "scalar":
             raise _misfit(_("Can't divide by a {0}. Use det(...) or **-1."), other)
         return Term("divide", (self, other), self.kind)
 
+    @on_arrays(operator.pow)
     def __pow__(self, other: Any) -> "Term":
         other = as_term(other)
         if self.kind not in ("scalar", "matrix") or other.kind != "scalar":
-            raise ValueError(
+            raise FormulaError(
                 _("Only scalars and matrices have powers. For a vector, use norm(x)**2.")
             )
         return Term("power", (self, other), self.kind)
+
+    def __matmul__(self, other: Any) -> "Term":
+        """As `*` where the shapes fit. Elsewhere, as in numpy, a vector needs no .T."""
+        other = as_term(other)
+        return self * other if (self.kind, other.kind) in _PRODUCTS else dot(self, other)
 
     def _reflected(self, method: str, other: Any) -> "Term":
         return getattr(as_term(other), f"__{method}__")(self)
 
     def _compared(self, sign: str, other: Any) -> "Term":
-        return relation(self, sign, other)
+        return NotImplemented if is_numeric(self, other) else relation(self, sign, other)
 
-    __matmul__ = __mul__
     __radd__, __rsub__ = partialmethod(_reflected, "add"), partialmethod(_reflected, "sub")
-    __rmul__ = __rmatmul__ = partialmethod(_reflected, "mul")
+    __rmul__, __rmatmul__ = partialmethod(_reflected, "mul"), partialmethod(_reflected, "matmul")
     __rtruediv__, __rpow__ = partialmethod(_reflected, "truediv"), partialmethod(_reflected, "pow")
     __gt__, __ge__ = partialmethod(_compared, ">"), partialmethod(_compared, ">=")
     __lt__, __le__ = partialmethod(_compared, "<"), partialmethod(_compared, "<=")
 
     def __xor__(self, other: Any) -> NoReturn:
-        raise TypeError(
+        raise FormulaError(
             _("In Python a power is written **, as in x**2, and a transpose x.T. Not ^.")
         )
 
@@ -100,16 +117,18 @@ class Term(Node):
 
     def __abs__(self) -> "Term":
         if self.kind != "scalar":
-            raise ValueError(_("abs is for scalars. Use norm(x) or det(Sigma)."))
+            raise FormulaError(_("abs is for scalars. Use norm(x) or det(Sigma)."))
         return Term("call", (self,), label="abs", data=sp.Abs)
 
     def __getitem__(self, place: Any) -> "Term":
         """An entry, counted from 1 as in the formulas: `x[1]`, `x[k]`, `Sigma[1, 2]`."""
         places = [as_term(p) for p in (place if isinstance(place, tuple) else (place,))]
+        if self.kind == "scalar" and len(places) <= 2 and all(map(is_zero, places)):
+            return self  # sympy's way to take the only entry of a 1 × 1 product
         if len(places) != {"vector": 1, "matrix": 2}.get(self.kind):
-            raise ValueError(_("A vector takes one index, a matrix two, and a scalar none."))
+            raise FormulaError(_("A vector takes one index, a matrix two, and a scalar none."))
         if any(p.op == "number" and p.data < 1 for p in places):
-            raise ValueError(_("Entries are counted from 1, as in the formulas."))
+            raise FormulaError(_("Entries are counted from 1, as in the formulas."))
         return Term("entry", (self, *places))
 
     @property
@@ -133,7 +152,7 @@ class Term(Node):
         """
         pairs = substitutions(values)
         if any(symbol.data.role == "dimension" for symbol, _ in pairs):
-            raise ValueError(_("To fix the dimension, pass given={d: 2} to derive."))
+            raise FormulaError(_("To fix the dimension, pass given={d: 2} to derive."))
         return Term("at", (self, *(term for pair in pairs for term in pair)), self.kind)
 
     def explicit(self, d: int = 2) -> Any:
@@ -167,8 +186,8 @@ class Term(Node):
 
     def __str__(self) -> str:
         if self.op == "symbol" and self.kind == "scalar" and not self.parts:
-            return self.label + "_" * keyword.iskeyword(self.label)  # as sp.lambdify spells it
-        return repr(self)
+            return text(self) + "_" * keyword.iskeyword(self.label)  # as sp.lambdify spells it
+        return text(self)
 
     def _repr_latex_(self) -> str:
         return rf"$\displaystyle {self!r}$"
@@ -178,59 +197,103 @@ class Term(Node):
         possible = dimensions([self])
         return World(possible[0] if len(possible) == 1 else None).as_sympy(self)
 
+    def _for_sympy(self) -> Any:
+        from .any_size import stand_in  # which builds terms
+
+        try:
+            return self._plain
+        except (NeedsSize, Unverifiable):
+            return stand_in(self)
+
     def _sympy_(self) -> Any:
-        return self._plain.as_immutable() if self.kind in _ARRAYS else self._plain
+        plain = self._for_sympy()
+        return plain.as_immutable() if isinstance(plain, sp.MatrixBase) else plain
+
+    def diff(self, *variables: Any, **options: Any) -> Any:
+        """sympy's method, which `sp.diff` calls, extended to vectors and matrices of any size."""
+        from .any_size import derivative
+
+        return derivative(self, variables, options)
 
     def __getattr__(self, name: str) -> Any:
         """sympy's methods and properties, such as `subs`, `coeff` and `free_symbols`."""
+        if vars(self).get("kind") == "scalar" and name in (*_OWN_VALUE, "inv"):
+            return lambda: 1 / self if name == "inv" else self
+        if name in ("exp", "log", "sqrt"):  # what numpy calls on each entry of an array of terms
+            return lambda: getattr(np, name)(self)
         owner = sp.Matrix if vars(self).get("kind") in _ARRAYS else sp.Symbol
-        if (name.startswith("_") and name != "_diff_wrt") or not hasattr(owner, name):
-            raise AttributeError(f"A formula has no attribute {name!r}.")
-        return getattr(self._plain, name)
+        if (name.startswith("_") and name not in _HOOKS) or not hasattr(owner, name):
+            raise FormulaAttributeError(
+                _(
+                    "A formula has no .{name}. Use sympy's methods, such as .inv(), .det() and "
+                    ".subs(), or the functions of bayesviz.symbolic."
+                ).format(name=name)
+            )
+        return getattr(self._for_sympy(), name)
 
     @cached_property
     def _identity(self) -> Any:
         try:
-            return self._sympy_()
+            return self._plain.as_immutable() if self.kind in _ARRAYS else self._plain
         except (ValueError, ArithmeticError):
-            return self.op, self.kind, self.label, self.parts
+            return self.op, self.kind, self.label, self.parts, self.data
 
     def __eq__(self, other: object) -> bool:
         """As in sympy: the same expression, but for the order of sums and products of scalars."""
+        if isinstance(other, sp.Basic):
+            return self._sympy_() == other
         return self is other or self._identity == getattr(other, "_identity", other)
 
     def __hash__(self) -> int:
         return hash(self._identity)
 
     def __bool__(self) -> bool:
-        return self.kind != "relation" or bool(self._plain)
+        try:
+            return self.kind != "relation" or bool(self._for_sympy())
+        except TypeError:
+            words = _("Python can't tell whether {formula}. Use minimum, maximum or .subs().")
+            raise FormulaError(words.format(formula=self)) from None
 
     def __iter__(self) -> Iterator["Term"]:
         """`sp.lambdify(t, ...)` loops over a lone symbol."""
         if self.kind != "scalar":
-            raise TypeError(_("To loop over the entries, write them out with .explicit(d=2)."))
+            raise FormulaError(_("To loop over the entries, write them out with .explicit(d=2)."))
         return iter([self])
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        if ufunc.__name__ in _UFUNCS and method == "__call__" and inputs[1] is self and not options:
-            return self._reflected(_UFUNCS[ufunc.__name__], inputs[0])
-        raise TypeError(
-            _(
-                "numpy's {function} can't take a formula. "
-                "Import sqrt, exp, ln and the like from bayesviz.symbolic."
-            ).format(function=ufunc.__name__)
-        )
+        function = ufunc if method == "__call__" else getattr(ufunc, method)
+        return self.__array_function__(function, (), inputs, options)
+
+    def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
+        from .with_numpy import call  # which builds terms
+
+        return call(function, arguments, options)
 
     def __float__(self) -> float:
         try:
             return float(self._plain)
-        except (TypeError, NeedsSize):
-            raise TypeError(
+        except (TypeError, NeedsSize, Unverifiable):
+            raise FormulaError(
                 _(
                     "A formula is not a number. "
                     "Import sqrt, exp, ln and the like from bayesviz.symbolic, or use .function()."
                 )
             ) from None
+
+    def __round__(self, digits: int | None = None) -> float:
+        return round(float(self), digits)
+
+    def __format__(self, style: str) -> str:
+        is_for_numbers = style.endswith(("e", "f", "g", "%"))
+        return format(float(self) if is_for_numbers else str(self), style)
+
+    def __index__(self) -> NoReturn:
+        raise FormulaError(
+            _(
+                "A formula can't count entries or repeats. Write I for the identity matrix, "
+                "Sum for a sum, and len(x) for the size of an array."
+            )
+        )
 
 
 _ARRAYS = ("vector", "row", "matrix")
@@ -245,18 +308,24 @@ def as_term(thing: Any) -> Term:
     return from_plain(thing)
 
 
+def dot(left: Any, right: Any) -> Term:
+    """The product as numpy reads it, where a vector is a row or a column as its place needs."""
+    left, right = as_term(left), as_term(right)
+    if "scalar" in (left.kind, right.kind):
+        return left * right
+    return (left.T if left.kind == "vector" else left) * (right.T if right.kind == "row" else right)
+
+
 def as_symbol(thing: Any) -> Term:
     if (term := as_term(thing)).op != "symbol":
-        raise ValueError(
-            _("{formula} is a formula, and a single symbol is needed here.").format(
-                formula=term.latex
-            )
+        raise FormulaError(
+            _("{formula} is a formula, and a single symbol is needed here.").format(formula=term)
         )
     return term
 
 
 def _misfit(message: str, *terms: Term, **words: str) -> ValueError:
-    return ValueError(message.format(*(kind_in_words(term.kind) for term in terms), **words))
+    return FormulaError(message.format(*(kind_in_words(term.kind) for term in terms), **words))
 
 
 def alike(left: Any, right: Any, verb: str) -> tuple[Term, Term]:
@@ -273,13 +342,13 @@ def alike(left: Any, right: Any, verb: str) -> tuple[Term, Term]:
 def relation(left: Any, sign: str, right: Any) -> Term:
     sides = alike(left, right, pgettext("formulas", "compare"))
     if sign != "==" and sides[0].kind != "scalar":
-        raise ValueError(_("Only scalars have an order."))
+        raise FormulaError(_("Only scalars have an order."))
     return Term("relation", sides, "relation", sign)
 
 
 def substitutions(values: dict[Any, Any]) -> list[tuple[Term, Term]]:
     if not isinstance(values, dict):
-        raise ValueError(_("Give the values as a dictionary, such as {Sigma: sigma**2 * I}."))
+        raise FormulaError(_("Give the values as a dictionary, such as {Sigma: sigma**2 * I}."))
     verb = pgettext("formulas", "exchange")
     return [alike(as_symbol(symbol), value, verb) for symbol, value in values.items()]
 

@@ -55,8 +55,8 @@ def test_equivalent_answers_are_correct(name, answers):
     [
         ("99.1", 2, "That is the variance. Hint: Root."),
         ("99.1", -1.414, "sign"),
-        ("99.1", 1.4, "Close"),
-        ("99.1", [1, 2], "Expected one number, but got 2"),
+        ("99.1", 1.4, "It is close, but not close enough"),
+        ("99.1", [1, 2], "asks for one number, and this is 2 numbers"),
         ("99.2", mu.T * Sigma * x, "Σ⁻¹, not Σ."),
         ("99.2", Sigma**-1 * mu, "It is a vector, not a scalar."),
         ("99.2", x.T * mu, "With d = 1"),

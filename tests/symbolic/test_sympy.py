@@ -10,8 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+import scipy.stats
 import sympy as sp
 
+from bayesviz import symbolic
 from bayesviz.symbolic import (
     StepError,
     Sum,
@@ -42,6 +44,7 @@ from bayesviz.symbolic import (
     vector,
 )
 from bayesviz.symbolic.budget import TooLong, within
+from bayesviz.symbolic.term import as_term
 
 t, m = scalar("t m")
 a, rate = scalar("a lambda", positive=True)
@@ -97,7 +100,7 @@ def test_the_notation_turns_into_sympy():
     assert (x.T * S * x, hash(x)) == (x.T * S * x, hash(vector("x")))
     assert x.T * S * x != x.T * S * w
     with pytest.raises(ValueError, match=r"explicit\(d=2\)"):
-        sp.expand(x.T * x)
+        (x.T * x).subs(x[1], 0)
 
 
 @pytest.mark.parametrize(
@@ -167,7 +170,7 @@ def test_a_caret_names_the_remedy(typed):
         typed()
 
 
-@pytest.mark.parametrize("function", [np.sqrt, np.log, math.exp])
+@pytest.mark.parametrize("function", [math.sqrt, math.log, math.exp])
 def test_a_numeric_function_names_the_remedy(function):
     with pytest.raises(TypeError, match=r"from bayesviz\.symbolic"):
         function(t + 1)
@@ -241,3 +244,92 @@ def test_sympy_typesets_a_name_with_brackets():
     assert sp.latex(sp.expand(2 * prior)) == r"2 P(\omega_{1})"
     assert sp.latex(sp.sqrt(likelihood)) == r"\sqrt{p(x \mid \omega_{i})}"
     assert sp.solve(2 * prior - 1, prior) == [sp.Rational(1, 2)]
+
+
+POINT = {"x": np.array([1.0, -2.0, 0.5]), "w": np.array([0.3, 1.0, 2.0]), "a": 1.5}
+POINT["S"] = np.array([[2.0, 1, 0], [1, 3, -1], [0, -1, 4]])
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda x, w, S, a: np.exp(-x @ np.linalg.inv(S) @ x / a),
+        lambda x, w, S, a: np.log(np.linalg.det(S)) - np.linalg.slogdet(-S)[1] * np.trace(S),
+        lambda x, w, S, a: np.dot(np.dot(x, S), w) + np.inner(x, w) + (x @ S) @ (w @ S),
+        lambda x, w, S, a: np.linalg.solve(S, x) / np.linalg.norm(w) ** np.sqrt(a),
+        lambda x, w, S, a: np.outer(x, w) @ np.linalg.matrix_power(S, 2),
+        lambda x, w, S, a: np.linalg.cholesky(S) @ x * np.maximum(x.dot(w), np.log2(a)),
+    ],
+)
+def test_numpys_spelling_has_numpys_value(use):
+    assert use(x, w, S, a).function(x, w, S, a)(*(POINT[k] for k in "xwSa")) == pytest.approx(
+        use(**POINT)
+    )
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda x, w, S, a: sp.simplify(sp.exp(-(x.T * S.inv() * x)[0] / a) / sp.sqrt(S.det())),
+        lambda x, w, S, a: sp.expand((sp.trace(S * S) + sp.det(a * S)) ** 2) - sp.Abs(x.dot(w)),
+        lambda x, w, S, a: sp.factor(x.norm() ** 4 - (x.transpose() @ w)[0, 0] ** 2),
+        lambda x, w, S, a: sp.diff(sp.log((a * S + x * x.T).det()), a),
+        lambda x, w, S, a: sp.exp((a * x).dot(w)).subs(a, a**2),
+        lambda x, w, S, a: sp.solve(a * S.trace() - w.dot(w), a)[0],
+        lambda x, w, S, a: sp.Piecewise((x.dot(w), sp.Gt(x.dot(w), 0)), (S.det(), True)),
+        lambda x, w, S, a: sp.expand(sp.simplify(S.solve(x))).dot(sp.transpose(w)),
+    ],
+)
+def test_sympys_spelling_in_any_size_has_the_value_that_it_has_on_matrices(use):
+    matrices = (sp.Matrix(POINT[name]) for name in "xwS")
+    expected = float(use(*matrices, A).subs(A, POINT["a"]))
+    found = as_term(pickle.loads(pickle.dumps(use(x, w, S, a))))
+    assert found.function(x, w, S, a)(*(POINT[k] for k in "xwSa")) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda: sp.diff(sp.exp(x.T * x), x[1]),
+        lambda: sp.diff(sp.log(det(S)), S[1, 2]),
+        lambda: sp.diff(sp.log(det(S)), S),
+        lambda: sp.diff(sp.exp(S.trace()), d),
+        lambda: sp.integrate(x.T * x, x[2]),
+        lambda: sp.solve(x.T * x - 1, x[1]),
+        lambda: (x.T * x).subs(x[1], 0),
+        lambda: (S.trace() / d).subs(d, 2),
+        lambda: sp.limit((t * x).T * x / t, t, 0),
+    ],
+)
+def test_sympy_never_takes_a_formula_in_vectors_for_a_constant(use):
+    with pytest.raises(ValueError, match=r"explicit\(d=2\)|import diff"):
+        as_term(use())
+
+
+def test_symbols_of_one_name_but_other_facts_are_sealed_apart():
+    assert sp.exp(det(S)) == sp.exp(det(covariance("S"))) != sp.exp(det(matrix("S")))
+
+
+def test_the_notation_gives_numbers_for_arrays():
+    v, M = np.array([0.5, 2.0]), np.array([[2.0, 1], [1, 3]])
+    U, Lambda = symbolic.eigen(M)
+    for found, expected in [
+        (ln(v) / ln(2), [-1, 1]),
+        (symbolic.sqrt(4) * exp(ln(v)) - symbolic.sqrt(v**2), v),
+        (symbolic.sigmoid(np.array([-1000, 0, math.log(3)])), [0, 0.5, 0.75]),
+        (symbolic.Phi(v), scipy.stats.norm.cdf(v)),
+        (symbolic.Gamma(v) * symbolic.Beta(v, 1), [2 * math.pi**0.5, 0.5]),
+        (symbolic.minimum(v, 1) + symbolic.maximum(v), [2.5, 3]),
+        (np.array([det(M), det(np.array([[4]])), symbolic.trace(M)]), [5, 4, 5]),
+        (symbolic.cholesky(M) @ symbolic.cholesky(M).T, M),
+        (U @ Lambda @ U.T - symbolic.diag(M), [[0, 1], [1, 0]]),
+        (normal(M, v, M), scipy.stats.multivariate_normal(v, M).pdf(M)),
+        (normal(v, 1, 4), scipy.stats.norm(1, 2).pdf(v)),
+    ]:
+        assert found.dtype == float and found == pytest.approx(np.array(expected))
+
+
+def test_constants_stay_formulas():
+    assert (np.int64(2) * ln(np.float64(2))).latex == r"2 \, \ln 2"
+    assert "bmatrix" in det([[2, 1], [1, 3]]).latex
+    assert (round(ln(2), 3), f"{ln(2):.2f}", f"{ln(2) * x.T}") == (0.693, "0.69", "ln(2)*x.T")

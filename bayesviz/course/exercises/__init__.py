@@ -4,7 +4,9 @@ Each kind has a `hint`, and may list `mistakes`: pairs of a plausible wrong answ
 the student who gives it. `fault(answer)` says what is wrong, or returns None.
 """
 
+import contextlib
 import copy
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
@@ -12,10 +14,13 @@ from typing import Any
 import numpy as np
 
 from ...language import _
-from ...phrases import is_wide, listed, sentence
-from ..compare import THREE_FIGURES, amount, as_numbers, formula_fault, same_choice, same_numbers
+from ...phrases import is_wide, listed, sentence, sentences
+from ..compare import THREE_FIGURES, as_numbers, formula_fault, same_choice, same_numbers
+from ..mistakes import NOT_A_FORMULA, formula_mistake, number_mistake
 
 __all__ = ["Choice", "Formula", "Function", "Numbers", "Satisfies"]
+
+_EXACT = 1e-9
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,10 @@ class Exercise:
     def _difference(self, answer: Any, target: Any) -> str | None:
         raise NotImplementedError
 
+    def _kind_of_mistake(self, answer: Any) -> str:
+        """What more can be said of a wrong answer that is none of the listed mistakes."""
+        return ""
+
     def fault(self, answer: Any) -> str | None:
         """What is wrong with an answer, or None if it is right.
 
@@ -39,7 +48,8 @@ class Exercise:
             for mistake, message in self.mistakes:
                 if self._difference(answer, mistake) is None:
                     return _(message)
-        return difference
+            return sentences(self._kind_of_mistake(answer), difference)
+        return None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,7 +59,7 @@ class Numbers(Exercise):
     Python integers must be exact. `expected` may be a function of no arguments, if it is slow.
 
     >>> Numbers([1, 2], hint="").fault(3)
-    'Expected 2 numbers, but got one number.'
+    'The question asks for 2 numbers, and this is one number.'
     """
 
     tolerance: float | None = None
@@ -60,38 +70,28 @@ class Numbers(Exercise):
         target = target() if callable(target) else target
         tolerance = self.tolerance
         if tolerance is None:
-            tolerance = 1e-9 if isinstance(target, int) else THREE_FIGURES
+            tolerance = _EXACT if isinstance(target, int) else THREE_FIGURES
 
-        def matches(numbers: Any, tolerance: float = tolerance) -> bool:
-            loose = {"any_order": self.any_order, "any_scale": self.any_scale}
-            return same_numbers(numbers, target, tolerance, **loose)
-
-        if matches(answer):
+        loose = {"any_order": self.any_order, "any_scale": self.any_scale}
+        if same_numbers(answer, target, tolerance, **loose):
             return None
-        want = as_numbers(target).squeeze()
-        try:
-            got = as_numbers(answer).squeeze()
-        except (TypeError, ValueError, ArithmeticError):
-            return _("Expected {wanted}, but this answer isn't numeric.").format(
-                wanted=amount(want)
-            )
-        if got.shape != want.shape:
-            return _("Expected {wanted}, but got {given}.").format(
-                wanted=amount(want), given=amount(got)
-            )
-        if matches(-got):
-            return _("The size is right, but the sign is wrong.")
-        if matches(got / 100):
-            return _("That looks like a percentage. Give it as a fraction of 1.")
-        if not isinstance(target, int) and matches(got, 5 * tolerance):
-            return _("Close, but not close enough. Keep more digits as you work.")
-        return _("{answer} is not the value.").format(answer=_brief(got).removesuffix(".0"))
+        if mistake := number_mistake(answer, target, tolerance, **loose):
+            return mistake
+        typed = _brief(as_numbers(answer).squeeze()).removesuffix(".0")
+        return _("{answer} is not the value.").format(answer=typed)
 
 
 def _brief(value: Any) -> str:
-    with np.printoptions(precision=4, threshold=8, legacy="1.25"):
-        text = " ".join(str(value).split())
+    with np.printoptions(precision=4, threshold=8, legacy="1.25", formatter={"object": str}):
+        text = " ".join(_as_text(value).split())
     return text if len(text) <= 80 else text[:79] + "…"
+
+
+def _as_text(value: Any, depth: int = 2) -> str:
+    """As `str`, which in a list or of a derivation would give a formula's LaTeX."""
+    if isinstance(value, list | tuple) and depth:
+        return "[" + ", ".join(_as_text(entry, depth - 1) for entry in value) + "]"
+    return str(getattr(value, "result", value))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,6 +112,10 @@ class Formula(Exercise):
         if fault and not any(map(is_wide, fault)):  # a Chinese sentence may start with a symbol
             fault = fault[0].upper() + fault[1:]
         return fault and sentence(fault)
+
+    def _kind_of_mistake(self, answer: Any) -> str:
+        mistake = formula_mistake(answer, self.expected, self.given)
+        return "" if mistake == _(NOT_A_FORMULA) else mistake  # the difference says what it is
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -142,12 +146,15 @@ class Choice(Exercise):
 class Function(Exercise):
     """A function that must agree with the expected one on `inputs`, a tuple of arguments each.
 
+    Its results are compared as `Numbers` are: to three significant figures, or exactly if the
+    expected ones are integers.
+
     >>> Function(abs, inputs=[(1,), (-2,)], hint="").fault(lambda x: x)
     'Given -2, your function returns -2, not 2.'
     """
 
     inputs: Sequence[tuple[Any, ...]]
-    tolerance: float = 1e-6
+    tolerance: float | None = None
 
     def _difference(self, answer: Any, target: Any) -> str | None:
         if not callable(answer):
@@ -158,22 +165,55 @@ class Function(Exercise):
             try:
                 got = answer(*copy.deepcopy(arguments))
             except (Exception, SystemExit) as error:
-                return _("Given {shown}, your function raises {fault}: {error}").format(
-                    shown=shown, fault=type(error).__name__, error=error
-                )
+                return _raised(shown, error)
             if got is ...:
                 raise Unattempted
             if got is None:
                 return _("Your function returns nothing. Is a return missing?")
-            if np.asarray(want).dtype.kind in "US":
-                same = np.array_equal(got, want)
-            else:
-                same = same_numbers(got, want, self.tolerance)
-            if not same:
-                return _("Given {shown}, your function returns {got}, not {wanted}.").format(
-                    shown=shown, got=_brief(got), wanted=_brief(want)
+            if _is_formula(got):
+                with contextlib.suppress(Exception):  # it holds a symbol, or an array in sp.exp
+                    got = as_numbers(got)
+            if (mistake := self._mistake(got, want)) is not None:
+                words = _("Given {shown}, your function returns {got}, not {wanted}.")
+                return sentences(
+                    words.format(shown=shown, got=_brief(got), wanted=_brief(want)), mistake
                 )
         return None
+
+    def _mistake(self, got: Any, want: Any) -> str | None:
+        """None if a result is right, or else the kind of its mistake, which may be unknown."""
+        kind = np.asarray(want).dtype.kind
+        if kind in "US":
+            return None if np.array_equal(got, want) else ""
+        is_whole, tolerance = kind in "biu", self.tolerance
+        if tolerance is None:
+            tolerance = _EXACT if is_whole else THREE_FIGURES
+        if _is_formula(got) and not getattr(got, "is_complex", False):
+            return _(
+                "That is a formula, not numbers. Use numpy's functions on the arguments, such as "
+                "np.exp, and none of the lesson's symbols: len for d, and np.eye for I."
+            )
+        if same_numbers(got, want, tolerance):
+            return None
+        return "" if is_whole else number_mistake(got, want, tolerance)
+
+
+def _is_formula(value: Any) -> bool:
+    if isinstance(value, np.ndarray) and value.dtype == object:
+        return any(map(_is_formula, value.flat))
+    return type(value).__module__.startswith(("sympy.", "bayesviz.symbolic."))
+
+
+def _raised(shown: str, error: BaseException) -> str:
+    """What to say of a function that fails, with the remedy if it has misused a formula."""
+    words = " ".join(str(error).split())
+    if "sympy" in sys.modules:  # it is slow to load
+        from ...symbolic.errors import remedy
+
+        words = remedy(error) or words
+    return _("Given {shown}, your function raises {fault}: {error}").format(
+        shown=shown, fault=type(error).__name__, error=words
+    )
 
 
 class Unattempted(Exception):

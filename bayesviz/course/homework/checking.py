@@ -22,8 +22,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ...language import N_, _
-from ..compare import THREE_FIGURES, is_blank, same_numbers, same_rounded_formula
-from .mistakes import formula_mistake, not_real, number_mistake
+from ..compare import THREE_FIGURES, is_blank, is_rounding, same_numbers, same_rounded_formula
+from ..mistakes import formula_mistake, not_real, number_mistake
 from .values import is_complex, own_symbols, plain, real, shown
 
 RIGHT, WRONG, NOT_ATTEMPTED = "right", "wrong", "not attempted"
@@ -67,6 +67,7 @@ class _Trial:
 
     given: tuple[Any, ...] = ()
     diagnose: Callable[[], str] | None = None
+    has_called: bool = False  # a function of the student's
 
 
 _trial: ContextVar[_Trial | None] = ContextVar("trial", default=None)
@@ -144,13 +145,17 @@ def close(answer: Any, expected: Any, tolerance: float = THREE_FIGURES) -> bool:
     """Whether each entry of `answer` is within a relative `tolerance` of the expected one.
 
     Lists, arrays and sympy numbers or matrices all count, as rows or as columns. The default
-    accepts rounding to three significant figures.
+    accepts rounding to three significant figures. Under a tighter one, a student's function may
+    still round its results to three figures or more, if it rounds the right ones.
 
     >>> close([0.333, 2], [1 / 3, 2]), close(0.33, 1 / 3)
     (True, False)
     """
+    trial = _trial.get() or _Trial()
     agrees = same_numbers(answer, expected, tolerance)
-    if not agrees and (trial := _trial.get()):
+    if not agrees and trial.has_called:
+        agrees = is_rounding(answer, expected, tolerance)
+    if not agrees:
         trial.diagnose = lambda: number_mistake(answer, expected, tolerance)
     return agrees
 
@@ -174,7 +179,9 @@ def same(answer: Any, expected: Any, given: Iterable[Any] = ()) -> bool:
     agrees = compare(answer, expected, stated)
     if not agrees:
         slow = time.process_time() - started > 2  # then so is each guess at the mistake
-        trial.diagnose = lambda: "" if slow else formula_mistake(answer, expected, stated)
+        trial.diagnose = lambda: (
+            "" if slow else formula_mistake(answer, expected, stated, same_rounded_formula)
+        )
     return agrees
 
 
@@ -304,6 +311,8 @@ def _keep_imaginary_parts(value: Any) -> None:
 
 def _guarded(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
     def call(*args: Any, **kwargs: Any) -> Any:
+        if trial := _trial.get():
+            trial.has_called = True
         try:
             # Copies, since a function that changes its input would change what is expected.
             with warnings.catch_warnings(action="ignore"):

@@ -86,7 +86,10 @@ def plain(value: Any, symbols: Mapping[str, sp.Symbol]) -> Any:
     """Numbers as floats, text in half width, and a formula in the assignment's own symbols."""
     if _is_term(term := getattr(value, "result", value)):
         from ...symbolic.decimals import with_floats
+        from ...symbolic.tree import dimensions, walk
 
+        if len(dimensions([term])) > 1 and any(node.kind != "scalar" for node in walk(term)):
+            return term  # it is to hold for every d, and not just for 2
         value = with_floats(term).explicit()
     value = real(value)
     if isinstance(value, np.ndarray) and value.dtype == object:
@@ -183,6 +186,8 @@ def _text(value: Any) -> str:
         return f"{float(value):.6g}"
     if isinstance(value, complex):
         return f"{value:.6g}"
+    if _is_term(term := getattr(value, "result", value)):
+        return str(term)
     if isinstance(value, sp.Basic):
         return _("a long formula") if _is_long(value) else str(value)
     return re.sub(r" at 0x\w+", "", reprlib.repr(value))

@@ -28,7 +28,9 @@ from sympy.core.singleton import Singleton
 from sympy.core.symbol import Str
 
 from ....gaussian.classifier import Classifier
+from ....symbolic.any_size import Whole
 from ....symbolic.integrals import logarithm, standard_normal_cdf
+from ....symbolic.term import as_term
 
 Node = list[Any]
 _Described = tuple[str, Any, Iterable[Any]]
@@ -143,7 +145,7 @@ def _formula(value: Any) -> _Described | None:
     if isinstance(value, sp.NDimArray):
         return "sympy array", None, [value.tolist()]
     if isinstance(value, sp.Basic):
-        return _expression(value)
+        return _formula(as_term(value)) if value.has(Whole) else _expression(value)
     if dataclasses.is_dataclass(value) and type(value).__module__.startswith("bayesviz.symbolic"):
         fields = dataclasses.fields(value)
         return "notation", type(value).__name__, [getattr(value, field.name) for field in fields]

@@ -1,23 +1,19 @@
-"""Say what kind of mistake a wrong answer looks like, without giving the right one."""
+"""Say what kind of mistake a wrong answer looks like, without giving the right one.
 
+Exercises and homework both use this.
+"""
+
+import time
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import sympy as sp
 
-from ...language import N_, _, pgettext
-from ...phrases import spelling
-from ..compare import (
-    THREE_FIGURES,
-    NotRealError,
-    amount,
-    as_numbers,
-    same_formula,
-    same_numbers,
-    same_rounded_formula,
-)
-from .values import plain
+from ..language import N_, _, pgettext
+from .compare import THREE_FIGURES, NotRealError, amount, as_numbers, same_formula, same_numbers
+
+NOT_A_FORMULA = N_("The question asks for one formula in its symbols, and this isn't one.")
+_GUESSING_SECONDS = 2  # of CPU time, after which no further guess at a formula's mistake starts
 
 # What a slip does to the right answer, and what to say about it.
 _Slips = list[tuple[Callable[[Any], Any], str]]
@@ -46,8 +42,8 @@ def not_real() -> str:
     return words.format(error=_("not real"))
 
 
-def number_mistake(answer: Any, expected: Any, tolerance: float) -> str:
-    """How wrong numbers relate to the right ones, if they do.
+def number_mistake(answer: Any, expected: Any, tolerance: float, **loose: bool) -> str:
+    """How wrong numbers relate to the right ones, if they do. `loose` is as in `same_numbers`.
 
     >>> number_mistake([-1, 2], [1, -2], 0.005)
     'The sign is wrong.'
@@ -66,41 +62,61 @@ def number_mistake(answer: Any, expected: Any, tolerance: float) -> str:
         return words.format(amount=amount(right), found=amount(found))
     if not np.isfinite(found).all():
         return _("It is not finite. Look for a division by 0, or the logarithm of 0.")
-    if same_numbers(found, right, 4 * max(tolerance, THREE_FIGURES)):
+    are_counts = not (found % 1).any() and not (right % 1).any()  # which nobody has rounded
+    if not are_counts and same_numbers(found, right, 4 * max(tolerance, THREE_FIGURES), **loose):
         return _(
             "It is close, but not close enough. Did you round too early, or drop a small term?"
         )
     with np.errstate(all="ignore"):
         for slip, words in _NUMBER_SLIPS:
-            if same_numbers(found, slip(right), tolerance):
+            if same_numbers(found, slip(right), tolerance, **loose):
                 return _(words)
+    if any(loose.values()):  # then no entry has a place or a size of its own
+        return ""
     agreeing = np.isclose(found, right, tolerance, 0).sum()
     words = _("It is right in {count} of its {size} entries.")
     return words.format(count=agreeing, size=right.size) if agreeing else ""
 
 
-def formula_mistake(answer: Any, expected: Any, given: tuple[Any, ...]) -> str:
-    """How a wrong formula relates to the right one, if it does.
+def formula_mistake(
+    answer: Any, expected: Any, given: Any, same: Callable[..., bool] = same_formula
+) -> str:
+    """How a wrong formula relates to the right one, if it does. `same` compares two formulas.
 
     >>> from sympy.abc import x, y
     >>> formula_mistake(x * y, x, ())
     'It should not depend on y.'
     """
-    found, right = plain(answer, {}), sp.sympify(plain(expected, {}))
-    if isinstance(found, bool) or not isinstance(found, sp.Expr | int | float):
-        return _("The question asks for one formula in its symbols, and this isn't one.")
-    used, needed = (
-        {spelling(symbol): symbol for symbol in sp.sympify(formula).free_symbols}
-        for formula in (found, right)
-    )
-    if extra := sorted(str(used[name]) for name in used.keys() - needed.keys()):
+    from ..symbolic.answers import free_symbols  # sympy is slow to load
+    from ..symbolic.term import as_term, substituted
+
+    right, deadline = as_term(expected), time.process_time() + _GUESSING_SECONDS
+    try:
+        found = as_term(answer)
+    except ValueError:
+        return _(NOT_A_FORMULA)
+    if right.kind != "scalar":
+        is_negated = found.kind == right.kind != "relation" and same(found, -right, given)
+        return _("The sign is wrong.") if is_negated else ""
+    if found.kind != "scalar":
+        return _(NOT_A_FORMULA)
+
+    def only_in(formula: Any, other: Any) -> list[str]:
+        """The symbols that the other lacks, but for any that cancel."""
+        theirs = free_symbols(other)
+        return sorted(
+            str(symbol).removesuffix("_")
+            for name, symbol in free_symbols(formula).items()
+            if name not in theirs
+            and time.process_time() < deadline
+            and not same_formula(substituted(formula, {symbol: symbol / 2}), formula)
+        )
+
+    if extra := only_in(found, right):
         symbols = pgettext("homework", " or ").join(extra)
         return _("It should not depend on {symbols}.").format(symbols=symbols)
     for slip, words in _ANY_SLIPS:
-        if same_rounded_formula(found, slip(right), given):
+        if time.process_time() < deadline and same(found, slip(right), given):
             return _(words)
-    # The expected formula may hold a symbol that cancels.
-    lacking = [needed[name] for name in needed.keys() - used.keys()]
-    missing = sorted(str(s) for s in lacking if not same_formula(right.subs(s, 2 * s), right))
-    symbols = pgettext("homework", " and ").join(missing)
-    return _("It should depend on {symbols}.").format(symbols=symbols) if missing else ""
+    symbols = pgettext("homework", " and ").join(only_in(right, found))
+    return _("It should depend on {symbols}.").format(symbols=symbols) if symbols else ""
