@@ -10,6 +10,7 @@ from .given import Given
 from .solutions import verify_equivalent
 from .symbols import d
 from .term import Term, as_term, rewritten
+from .text import without_latex
 from .tree import dimensions, walk
 from .verify import Counterexample, verify
 
@@ -26,7 +27,7 @@ def fault(answer: Any, expected: Any, given: Any = None, rounding: float = 0) ->
     try:
         within(_SECONDS, _compare, answer, want, assumed, rounding)
     except Exception as error:  # whatever an answer makes sympy raise, it is not the formula
-        return str(error) or _("it can't be worked out")
+        return without_latex(str(error)) or _("it can't be worked out")
     return None
 
 

@@ -12,6 +12,7 @@ import numpy as np
 import sympy as sp
 
 from ..language import N_, _
+from .text import without_latex
 from .tree import Node
 
 _STAND_INS = ("Whole", "Sealed")  # of any_size.py, which imports this
@@ -56,15 +57,17 @@ def remedy(error: BaseException) -> str | None:
     frames = [frame for frame, line in traceback.walk_tb(error.__traceback__)]
     is_ours = frames and _module(frames[-1]).startswith("bayesviz.symbolic")
     if isinstance(error, FormulaError) or (is_ours and isinstance(error, ValueError)):
-        return str(error)
+        return without_latex(str(error))
     for pattern, words in _REMEDIES.items():
         if re.match(pattern, str(error)):
             return _(words)
-    held = [
-        value for frame in frames if _module(frame).startswith("sympy.") for value in _held(frame)
-    ]
+    if any(isinstance(value, Node) for value in _held(frames, "scipy")):
+        return _("scipy takes numbers, not formulas. Put float(...) round a constant like sqrt(2).")
+    held = list(_held(frames, "sympy"))
     if any(isinstance(value, Node) or type(value).__name__ in _STAND_INS for value in held):
-        cause = textwrap.shorten(str(error), _MOST_LETTERS, placeholder="…").rstrip(".")
+        cause = textwrap.shorten(without_latex(str(error)), _MOST_LETTERS, placeholder="…").rstrip(
+            "."
+        )
         return f"{unsupported('sympy')} ({cause})"
     if any(isinstance(value, np.ndarray | sp.NDimArray) for value in held):
         return _(
@@ -78,10 +81,16 @@ def _module(frame: FrameType) -> str:
     return frame.f_globals.get("__name__", "")
 
 
-def _held(frame: FrameType) -> Iterator[Any]:
-    """A call's variables, with each of its *arguments."""
-    for value in frame.f_locals.values():
-        yield from value if isinstance(value, tuple) else (value,)
+def _held(frames: list[FrameType], library: str) -> Iterator[Any]:
+    """The variables of a library's calls, and the entries of their tuples and object arrays."""
+    for frame in frames:
+        if _module(frame).startswith(f"{library}."):
+            for value in frame.f_locals.values():
+                yield value
+                if isinstance(value, tuple):
+                    yield from value
+                elif isinstance(value, np.ndarray) and value.dtype == object:
+                    yield from value.flat
 
 
 def _show(shell: Any, kind: type, error: Any, stack: Any, tb_offset: int | None = None) -> None:

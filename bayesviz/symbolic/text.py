@@ -16,12 +16,16 @@ _OPERATORS = {
 }
 
 
-def name_text(name: str) -> str:
-    r"""A name without the LaTeX that it may have been given in.
+def without_latex(words: str) -> str:
+    r"""A name, or a message that holds names, without the LaTeX that they may have been given in.
 
-    >>> name_text(r"\mathcal{N}"), name_text(r"\hat{\theta}_{1}")
-    ('N', 'hat theta_1')
+    >>> without_latex(r"With \hat{\boldsymbol\Sigma}_{1} = 2, pass given={d: 2}.")
+    'With hat Sigma_1 = 2, pass given={d: 2}.'
     """
+    return re.sub(r"\S*\\\S*", lambda name: _unmarked(name[0]), words.replace(r"\mid", "|"))
+
+
+def _unmarked(name: str) -> str:
     name = re.sub(r"\\(math[a-z]+|boldsymbol|operatorname|text)\b|[{}$]", "", name)
     return re.sub(r"(?<=[A-Za-z])\\", " ", name).replace("\\", "")
 
@@ -39,11 +43,11 @@ def text(node: Node) -> str:
         case "number":
             return node.label or str(node.data)
         case "symbol":
-            return "_".join([name_text(node.label), *map(text, parts)])
+            return "_".join([without_latex(node.label), *map(text, parts)])
         case "define" if node.data:
-            return f"{name_text(node.label)}({_listed(node.data)})"
+            return f"{without_latex(node.label)}({_listed(node.data)})"
         case "define" | "identity" | "cholesky" | "eigen":
-            return name_text(node.label)
+            return without_latex(node.label)
         case op if op in _OPERATORS:
             sign, level = _OPERATORS[op]
             left = _at_least(_ATOM if op == "power" else level, parts[0])

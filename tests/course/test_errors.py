@@ -17,7 +17,7 @@ from IPython.core.interactiveshell import InteractiveShell
 
 shell, shown = InteractiveShell.instance(), {}
 shell.run_cell('''
-import math, numpy as np, sympy as sp
+import math, numpy as np, scipy.stats, sympy as sp
 from bayesviz.symbolic import *
 x, mu = vector("x mu")
 Sigma, rate = covariance("Sigma"), sp.Symbol("lambda")
@@ -46,6 +46,7 @@ REMEDIES = {
     "sp.Rational(x.T * mu, 2)": "Use + - * /",
     "sp.diff(sp.exp(x.T * mu), x)": "import diff",
     "sp.expand(x.T * x + mu.T * x)[0]": "Leave out the [0]",
+    "scipy.stats.norm.cdf(sqrt(2))": "float(...)",
     "np.eye(d)": "Write I",
     "len(x)": "the symbol d",
     "max(x.T * mu, 0)": "maximum",
@@ -84,7 +85,7 @@ FORMULA = x.T * Sigma**-1 * x
 @pytest.mark.parametrize("exercise", ["3.1", "4.2", "4.3", "4.5", "1.5", "5.5", "9.5"])
 def test_no_verdict_quotes_latex(exercise):
     held = [[Sigma, FORMULA], np.array([FORMULA, FORMULA]), derive(FORMULA, FORMULA)]
-    for value in FORMULA, sp.exp(FORMULA), *held:
+    for value in FORMULA, x.T * covariance(r"\hat{\boldsymbol\Sigma}") * x, sp.exp(FORMULA), *held:
         feedback = check(exercise, (lambda *given, v=value: v) if exercise == "5.5" else value)
         assert feedback.status == "wrong" and "\\" not in feedback.message
 

@@ -188,10 +188,10 @@ class Function(Exercise):
         is_whole, tolerance = kind in "biu", self.tolerance
         if tolerance is None:
             tolerance = _EXACT if is_whole else THREE_FIGURES
-        if _is_formula(got) and not getattr(got, "is_complex", False):
+        if _is_formula(got):
             return _(
-                "That is a formula, not numbers. Use numpy's functions on the arguments, such as "
-                "np.exp, and none of the lesson's symbols: len for d, and np.eye for I."
+                "That is a formula with no real value. Use numpy's functions on the arguments, "
+                "such as np.exp, and none of the lesson's symbols: len for d, and np.eye for I."
             )
         if same_numbers(got, want, tolerance):
             return None

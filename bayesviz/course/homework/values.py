@@ -15,6 +15,8 @@ import sympy as sp
 
 from ...language import _
 from ...phrases import half_width, spelling
+from ...symbolic.term import Term
+from ...symbolic.tree import dimensions, walk
 from ..compare import as_numbers, is_blank
 
 _MAX_NODES = 400  # of a formula that is worth printing
@@ -43,14 +45,10 @@ def own_symbols(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> dict[str,
 def _symbols(variables: Mapping[str, Any]) -> dict[str, sp.Symbol]:
     """The variables that are symbols, whether sympy's or scalars from `bayesviz.symbolic`."""
     found = {
-        name: value.explicit() if _is_term(value) and value.op == "symbol" else value
+        name: value.explicit() if isinstance(value, Term) and value.op == "symbol" else value
         for name, value in variables.items()
     }
     return {name: value for name, value in found.items() if isinstance(value, sp.Symbol)}
-
-
-def _is_term(value: Any) -> bool:
-    return type(value).__module__ == "bayesviz.symbolic.term"  # which is slow to import
 
 
 def real(value: Any, depth: int = 4) -> Any:
@@ -84,9 +82,8 @@ def is_complex(value: Any, depth: int = 4) -> bool:
 
 def plain(value: Any, symbols: Mapping[str, sp.Symbol]) -> Any:
     """Numbers as floats, text in half width, and a formula in the assignment's own symbols."""
-    if _is_term(term := getattr(value, "result", value)):
-        from ...symbolic.decimals import with_floats
-        from ...symbolic.tree import dimensions, walk
+    if isinstance(term := getattr(value, "result", value), Term):
+        from ...symbolic.decimals import with_floats  # scipy is slow to load
 
         if len(dimensions([term])) > 1 and any(node.kind != "scalar" for node in walk(term)):
             return term  # it is to hold for every d, and not just for 2
@@ -142,7 +139,7 @@ def _holds_formula(value: Any) -> bool:
     if isinstance(value, list | tuple):
         return any(map(_holds_formula, value[:_MAX_ENTRIES]))
     is_sympy = isinstance(value, sp.Expr | sp.MatrixBase)
-    return _is_term(value) or (is_sympy and bool(value.free_symbols))
+    return isinstance(value, Term) or (is_sympy and bool(value.free_symbols))
 
 
 def _latex(value: Any) -> str:
@@ -159,7 +156,7 @@ def _latex(value: Any) -> str:
             raise _TooLongError
         inside = r",\ ".join(map(_latex, value))
         return rf"\left[{inside}\right]" if isinstance(value, list) else rf"\left({inside}\right)"
-    if _is_term(value):
+    if isinstance(value, Term):
         return value.latex
     if isinstance(value, sp.Basic) and _is_long(value):
         raise _TooLongError
@@ -186,7 +183,7 @@ def _text(value: Any) -> str:
         return f"{float(value):.6g}"
     if isinstance(value, complex):
         return f"{value:.6g}"
-    if _is_term(term := getattr(value, "result", value)):
+    if isinstance(term := getattr(value, "result", value), Term):
         return str(term)
     if isinstance(value, sp.Basic):
         return _("a long formula") if _is_long(value) else str(value)
