@@ -18,9 +18,8 @@ from typing import Any, NoReturn
 import sympy as sp
 
 from ..language import _
-from . import calculus, notation
+from . import calculus, notation, symbols  # which are still loading when this is
 from .errors import FormulaAttributeError, FormulaError
-from .symbols import d
 from .term import Term, as_term, dot, rewritten, substituted
 from .tree import Node, Unverifiable, walk
 from .world import NeedsSize, World
@@ -75,7 +74,8 @@ class Whole(sp.Atom):
 
     @property
     def shape(self) -> tuple[Any, Any]:
-        return (1 if self.term.kind == "row" else d), (1 if self.term.kind == "vector" else d)
+        d, kind = symbols.d, self.term.kind
+        return (1 if kind == "row" else d), (1 if kind == "vector" else d)
 
     rows, cols = property(lambda self: self.shape[0]), property(lambda self: self.shape[1])
 
@@ -194,7 +194,7 @@ def _symbols(term: Term) -> list[Any]:
 def _fixed(term: Term) -> sp.Tuple:
     """d and the entries, which nothing can vary while the vectors stay whole."""
     arrays = [symbol for symbol in _symbols(term) if symbol.kind != "scalar" and not symbol.parts]
-    return sp.Tuple(d, *(entry for symbol in arrays for entry in _entries(Whole(symbol))))
+    return sp.Tuple(symbols.d, *(entry for symbol in arrays for entry in _entries(Whole(symbol))))
 
 
 @cache

@@ -65,9 +65,7 @@ def remedy(error: BaseException) -> str | None:
         return _("scipy takes numbers, not formulas. Put float(...) round a constant like sqrt(2).")
     held = list(_held(frames, "sympy"))
     if any(isinstance(value, Node) or type(value).__name__ in _STAND_INS for value in held):
-        cause = textwrap.shorten(without_latex(str(error)), _MOST_LETTERS, placeholder="…").rstrip(
-            "."
-        )
+        cause = textwrap.shorten(without_latex(str(error)), _MOST_LETTERS, placeholder="…")
         return f"{unsupported('sympy')} ({cause})"
     if any(isinstance(value, np.ndarray | sp.NDimArray) for value in held):
         return _(
