@@ -11,7 +11,7 @@ from matplotlib.image import imsave
 
 from bayesviz import check
 from bayesviz.course.homework.checking import judge, load_tests
-from bayesviz.course.homework.mistakes import formula_mistake, number_mistake
+from bayesviz.course.mistakes import formula_mistake, number_mistake
 from bayesviz.lecturer.hand_back.typeset import prose
 from bayesviz.lecturer.master import Master
 
