@@ -35,7 +35,7 @@ from .steps import (
     solve,
     substitute,
 )
-from .symbols import I, covariance, d, define, index, matrix, oo, pi, scalar, size, vector
+from .symbols import I, covariance, d, define, identity, index, matrix, oo, pi, scalar, size, vector
 
 __all__ = [
     "Beta",
@@ -66,6 +66,7 @@ __all__ = [
     "factor",
     "greater",
     "group",
+    "identity",
     "index",
     "information",
     "integral",

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .notation import normal
+from .shapes import stretched
 from .symbols import oo
 from .term import Term, as_symbol, as_term
 
@@ -103,6 +104,7 @@ def expectation(x: Any, mean: Any, variance: Any, *, label: str = "") -> Callabl
     mu**2 + v
     """
     x, mean, variance = as_term(x), as_term(mean), as_term(variance)
+    variance = stretched(variance, (x.extent[0], x.extent[0]))
     density = normal(x, mean, variance)
 
     def E(formula: Any) -> Term:

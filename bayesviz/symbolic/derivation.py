@@ -8,6 +8,7 @@ from ..language import N_, _, pgettext
 from .budget import TooLong, within
 from .given import Given
 from .printer import latex, pieces
+from .shapes import stretched
 from .solutions import verify_equivalent
 from .steps import Step, on_each_side
 from .term import Term, as_term
@@ -269,6 +270,8 @@ def _step(step: Any) -> Step:
 def _take(step: Step, above: Term, given: Given, unknowns: list[Term]) -> tuple[_Row, Verdict]:
     line = step.line if isinstance(step.line, Term) else _carry_out(step, above, given)
     start = step.start(above) if step.start else above
+    # A plain I gets its size here, and keeps it down the chain.
+    line = stretched(line, stretched(start, line.extent).extent)
     sign = _SIGNS[step.sign]
     if (start.kind == "relation") != (line.kind == "relation"):
         raise Unverifiable(_("a formula and an equation or inequality can't follow each other"))
@@ -277,8 +280,6 @@ def _take(step: Step, above: Term, given: Given, unknowns: list[Term]) -> tuple[
         sign = r"\Leftrightarrow\quad" if start is above else r"= 0 \quad\Leftrightarrow\quad"
     elif step.sign == "proportional":
         verdict = verify_proportional(start, line, unknowns, given)
-    elif step.sign == ">=":
-        verdict = verify(line, start, given, "<=")
     else:
         verdict = verify(start, line, given, step.sign)
     if start is not above and start.op == "derivative":

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import starmap
 from typing import Any
 
 import sympy as sp
 
+from .shapes import matched
 from .term import Term, as_term, substitutions
 from .tree import Facts, Key, Node, walk
 
@@ -36,7 +38,7 @@ class Given:
             return self
         if not isinstance(given, dict):
             return self._with_condition(given)
-        for symbol, value in substitutions(given):
+        for symbol, value in starmap(matched, substitutions(given)):
             self = self.declaring(symbol, value)
             if symbol.parts:
                 raise ValueError("A symbol with an index can't be given a value. Use define.")

@@ -12,50 +12,88 @@ import sympy as sp
 from ..language import _
 from . import precise, rough
 from .budget import TooLong, attempt, for_each, within
+from .comparison import Counterexample, confirmed, has_i
 from .given import Given
+from .inverses import Inverses
 from .matrices import each, entries_of, inverse
 from .proof import Prover, factored
 from .rational import is_zero
+from .search import relative_gap, suspects
 from .term import Term
 from .tree import Node, Unverifiable, walk
 from .trials import DIGITS, Case, Point, Setting, holds, prover_for
-from .verify import Counterexample, Verdict, both, confirmed, every_d, sizes_in_words, tested
+from .verify import Verdict, both, every_d, sizes_in_words, tested, verify
 from .words import General
 from .world import World
 
 _NOT_REAL, _POLE = "not real", "pole"
 _MAY_DIVERGE = sp.Integral, sp.Limit, precise.Converges
+_ROUNDS, _SECONDS_A_SEARCH = 3, 0.3
+_FLOAT_SLACK = 1e-7
+_SOLVED = "solved"  # a proof that inverts the matrix of a linear system
 
 
 def verify_equivalent(first: Term, second: Term, unknowns: list[Term], given: Given) -> Verdict:
     """Raise `Counterexample` or `Unverifiable` unless each line holds just where the other does."""
     relations = [node for line in (first, second) for node in _relations(line)]
     setting = Setting([side for node in relations for side in node.parts], given)
-    search = _Search(first, second, unknowns)
-    proof = _proof(relations, unknowns, setting) if len(relations) == 2 else None
-    cases = setting.usual_cases()
+    search, inverses = _Search(first, second, unknowns), Inverses(setting)
+    cases = inverses.among(setting.usual_cases())
+    if _is_complex(cases[0]):
+        return _verify_rearranged(relations, given)
+    proof = _proof(relations, unknowns, setting, inverses) if len(relations) == 2 else None
     if proof is None:
         for case in cases:
             within(3, search.usual, case)
         for_each(0.8, search.around, search.far_points(cases[0]))
+        for case in cases if setting.has_arrays else []:
+            search.among_matrices(case)
         if not search.decided:
             raise Unverifiable(_("at no point tried could both lines be decided"))
     for case in setting.extreme_cases():
         with suppress(TooLong, Unverifiable):
-            within(0.15, search.usual, case)
-    return proof or tested(setting)
+            if within(0.15, inverses.exist, case):
+                within(0.15, search.usual, case)
+    is_system = any(line.kind != "scalar" for line in setting.lines)
+    return proof or tested(setting).provided(inverses.proviso(is_system and inverses.has_square()))
 
 
-def _proof(relations: list[Any], unknowns: list[Term], setting: Setting) -> Verdict | None:
+def _is_complex(case: Case) -> bool:
+    """Whether an i that is written in some side makes it complex."""
+    setting = case.setting
+    sides = [side for side in setting.lines if has_i(side, setting.given.values)]
+    points = case.points(3) if sides else ()
+    with suppress(ZeroDivisionError, OverflowError, FloatingPointError):
+        values = [case.value_of(side, point) for point in points for side in sides]
+        return not all(map(precise.is_real, entries_of(*values)))
+    return True
+
+
+def _verify_rearranged(relations: list[Any], given: Given) -> Verdict:
+    """The search for roots runs along real values, so complex equations must match term by term."""
+    if len(relations) == 2 and all(node.label == "==" for node in relations):
+        before, after = (node.parts[0] - node.parts[1] for node in relations)
+        for gap in (after, -after):
+            with suppress(Counterexample):
+                return verify(before, gap, given)
+    raise Unverifiable(_("between complex numbers, an equation's terms can only be rearranged"))
+
+
+def _proof(
+    relations: list[Any], unknowns: list[Term], setting: Setting, inverses: Inverses
+) -> Verdict | None:
     given, arguments = setting.given, (relations, unknowns, setting)
     proviso = attempt(0.7, _prove, General(given.d, given.facts, given.values), *arguments)
     if proviso is not None:
-        return Verdict("proved", both(every_d(setting), proviso))
-    small = [] if setting.is_plain else setting.small_cases()
+        return Verdict("proved", both(every_d(setting), proviso)).provided(inverses.proviso())
+    small = filter(inverses.exist, [] if setting.is_plain else setting.small_cases())
     provisos = attempt(0.7, lambda: [_prove(case.world, *arguments) for case in small])
-    if provisos and None not in provisos:
-        return Verdict("proved", both(sizes_in_words(setting, "2, 3"), max(provisos)))
-    return None
+    if not provisos or None in provisos:
+        return None
+    scope = sizes_in_words(setting, "2, 3")
+    if _SOLVED in provisos:
+        return Verdict("proved", both(scope, inverses.proviso(solving=True)))
+    return Verdict("proved", both(scope, max(provisos))).provided(inverses.proviso())
 
 
 def _relations(line: Node) -> list[Any]:
@@ -93,6 +131,24 @@ class _Search:
     def around(self, point: Point) -> None:
         self._compare(point)
         self._along_unknown(point, beside=False)
+
+    def among_matrices(self, case: Case) -> None:
+        """Two inequalities may part only at thin covariances, or at special vectors."""
+        signs = [line.label[0] if line.op == "relation" else "" for line in self.lines]
+        if not set(signs) <= {"<", ">"}:
+            return
+
+        def badness(*sides: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            above, below = (relative_gap(a, b)[:, 0] for a, b in _in_pairs(sides))
+            apart = above * below * (-1 if signs[0] == signs[1] else 1)
+            nearest = np.minimum(*(abs(a - b)[:, 0] for a, b in _in_pairs(sides)))
+            return np.sign(apart) * np.minimum(abs(above), abs(below)) - _FLOAT_SLACK, -nearest
+
+        def compare(points: list[Point]) -> None:
+            for point in points:
+                self._compare(point)
+
+        for_each(_SECONDS_A_SEARCH, compare, suspects(case, badness, _ROUNDS))
 
     def _along_unknown(self, point: Point, beside: bool) -> None:
         case = point.case
@@ -280,9 +336,11 @@ def _prove(
     if signs[0] != signs[1]:
         return None
     if any(node.kind != "scalar" for relation in relations for node in relation.parts):
+        if _are_multiples(*(entries_of(a - b) for a, b in sides)):
+            return ""
         movers = [s for s in dict.fromkeys(entries_of(*map(world.value, named))) if s != 0]
         same = all(map(is_zero, np.subtract(*(_solved(a - b, movers) for a, b in sides)).flat))
-        return _("where the matrices are invertible") if same else None
+        return _SOLVED if same else None
     prover = prover_for(world, setting.given.conditions)
     if not all(
         prover.is_real(side) and not side.has(*_MAY_DIVERGE) for pair in sides for side in pair
@@ -309,6 +367,15 @@ def _prove(
             if free and ratio != 0 and ratio.is_rational_function():
                 return _("where no divisor is 0")
     return None
+
+
+def _are_multiples(before: list[sp.Expr], after: list[sp.Expr]) -> bool:
+    """Whether one system is the other times a number, which takes no inverse."""
+    if len(before) != len(after) or not all(e.is_polynomial() for e in (before[0], after[0])):
+        return False
+    ratio = sp.cancel(before[0] / after[0])
+    pairs = zip(before, after, strict=True)
+    return bool(ratio.is_Rational and ratio) and all(is_zero(a - ratio * b) for a, b in pairs)
 
 
 def _solved(gap: Any, movers: list[sp.Symbol]) -> np.ndarray:

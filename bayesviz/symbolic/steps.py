@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import starmap
 from typing import Any
 
 import sympy as sp
 
 from ..language import _, pgettext
 from .calculus import diff
-from .term import Term, as_term, relation, substituted
+from .shapes import matched
+from .term import Term, as_term, relation, substituted, substitutions
 from .tree import Unverifiable
 
 
@@ -153,7 +155,8 @@ def substitute(values: dict[Any, Any], reason: str | None = None) -> Step:
     1 + (a + 1)^{2}
     """
     reason = pgettext("step", "substitute") if reason is None else reason
-    return Step(lambda above, _: substituted(above, values), reason, given=values)
+    fitted = dict(starmap(matched, substitutions(values)))
+    return Step(lambda above, _: substituted(above, fitted), reason, given=values)
 
 
 def differentiate(variable: Any, reason: str | None = None) -> Step:

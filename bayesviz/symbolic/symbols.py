@@ -8,6 +8,7 @@ from typing import Any
 
 import sympy as sp
 
+from .shapes import Sizes
 from .term import Term, as_term
 from .tree import COUNT, POSITIVE, Facts
 
@@ -23,6 +24,17 @@ def _symbols(names: str, kind: str, facts: Facts, over: Term | None = None) -> A
     parts = () if over is None else (as_term(over),)
     made = [Term("symbol", parts, kind, name.removesuffix(","), facts) for name in names.split()]
     return made[0] if len(made) == 1 else tuple(made)
+
+
+def _sizes(rows: Any, columns: Any) -> Sizes:
+    for count in (rows, columns):
+        is_symbol = isinstance(count, Term) and count.op == "symbol"
+        if not (is_symbol and count.data.role in ("size", "dimension")):
+            raise ValueError(
+                f'A size is d, or a symbol such as N = size("N"), not {count!r}. '
+                "To fix it, pass given={N: 3} to derive."
+            )
+    return rows.label, columns.label
 
 
 def scalar(
@@ -44,33 +56,54 @@ def scalar(
     return _symbols(names, "scalar", facts, over)
 
 
-def vector(names: str, *, over: Term | None = None) -> Any:
-    r"""Column vectors with d entries.
+def vector(names: str, *, size: Term = d, over: Term | None = None) -> Any:
+    r"""Column vectors with d entries, or with another `size`.
 
     >>> vector("x mu_i")
     (\mathbf{x}, \boldsymbol{\mu}_{i})
     """
-    return _symbols(names, "vector", Facts(), over)
+    return _symbols(names, "vector", Facts(sizes=_sizes(size, size)), over)
 
 
-def covariance(names: str, *, diagonal: bool = False, over: Term | None = None) -> Any:
-    """Symmetric positive definite d × d matrices.
+def covariance(
+    names: str, *, diagonal: bool = False, size: Term = d, over: Term | None = None
+) -> Any:
+    """Symmetric positive definite matrices, d × d or of another `size`.
 
     >>> covariance("S").explicit(d=2)
     Matrix([
     [S_11, S_12],
     [S_12, S_22]])
     """
-    return _symbols(names, "matrix", Facts(role="diagonal" if diagonal else "covariance"), over)
+    facts = Facts(role="diagonal" if diagonal else "covariance", sizes=_sizes(size, size))
+    return _symbols(names, "matrix", facts, over)
 
 
-def matrix(names: str | list[Any]) -> Any:
-    """General d × d matrices by name, or one vector or matrix written out as a list.
+def matrix(names: str | list[Any], *, shape: tuple[Term, Term] | None = None) -> Any:
+    """General matrices by name, d × d or of another `shape`; or one written out as a list.
 
+    >>> X = matrix("X", shape=(size("N"), d))
+    >>> (X.T * X).extent
+    ('d', 'd')
     >>> (matrix([[2, 1], [1, 2]]) * matrix([1, 0])).explicit().tolist()
     [[2], [1]]
     """
-    return _symbols(names, "matrix", Facts()) if isinstance(names, str) else as_term(names)
+    if shape is None and not isinstance(names, str):
+        return as_term(names)
+    shape = (d, d) if shape is None else shape
+    if not (isinstance(names, str) and isinstance(shape, tuple | list) and len(shape) == 2):
+        raise ValueError('Give a name, and its rows and columns: matrix("X", shape=(N, d)).')
+    return _symbols(names, "matrix", Facts(sizes=_sizes(*shape)))
+
+
+def identity(size: Term) -> Term:
+    r"""The identity matrix of a stated size. A plain `I` takes the size that fits, or else d.
+
+    >>> identity(size("N"))
+    \mathbf{I}_{N}
+    """
+    sizes = _sizes(size, size)
+    return Term("identity", kind="matrix", label=f"I_{size.label}", sizes=sizes)
 
 
 def size(name: str) -> Term:

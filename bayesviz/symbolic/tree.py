@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 import sympy as sp
 
 from ..language import _, pgettext
+from .shapes import USUAL, Extent, Misfit, Sizes, extent_of, fitted_parts
 from .typeset import name_latex
 
 Key = tuple[str, str]  # a symbol's name and kind
@@ -38,6 +39,15 @@ class Node:
     kind: str = "scalar"  # or vector, row, matrix, relation
     label: str = ""  # the name of a symbol, definition or function; a relation's sign
     data: Any = None  # a symbol's facts, a number, a sympy function, a definition's arguments
+    sizes: Sizes | None = None  # of an identity or a zero, once it is stated or fitted
+
+    def __post_init__(self) -> None:
+        if any(part.kind != "scalar" for part in self.parts):
+            object.__setattr__(self, "parts", fitted_parts(self))
+
+    @cached_property
+    def extent(self) -> Extent:
+        return extent_of(self)
 
     @property
     def key(self) -> Key:
@@ -60,9 +70,12 @@ class Facts:
     role: str = ""  # size, dimension, index; covariance, diagonal, triangular, orthogonal
     upto: Node | None = None  # an index's last value
     origin: sp.Symbol | None = None  # the sympy symbol that it was made from
+    sizes: Sizes = USUAL  # of a matrix's rows and columns; a vector has its own twice
 
     def merged(self, other: "Facts") -> "Facts":
         """What is known of a symbol that was declared twice."""
+        if self.sizes != other.sizes:
+            raise Misfit(_("One name is declared with two shapes. Give each its own name."))
         common = self.range if self.range == other.range else self.range & other.range
         if not isinstance(common, sp.Interval):
             raise ValueError(
@@ -89,6 +102,13 @@ COUNT = Facts(sp.Interval(1, sp.oo), frozenset({"integer"}))
 
 
 @cache
+def size_symbol(name: str) -> Node:
+    """The symbol that counts a matrix's rows or columns."""
+    role = "dimension" if name == "d" else "size"
+    return Node("symbol", label=name, data=replace(COUNT, role=role))
+
+
+@cache
 def assumptions(range: sp.Interval, traits: frozenset[str]) -> dict[str, bool]:
     """As much of the facts as a sympy symbol can hold."""
     signs = {"positive": POSITIVE, "nonnegative": POSITIVE.closure}
@@ -108,16 +128,19 @@ def _symbol(name: str, **assumed: bool) -> sp.Symbol:
     return (_Bracketed if "(" in name else sp.Symbol)(name, **assumed)
 
 
-def symbols_for(name: str, kind: str, d: int, facts: Facts, new: Any = _symbol) -> Any:
+def symbols_for(
+    name: str, kind: str, shape: tuple[int, ...], facts: Facts, new: Any = _symbol
+) -> Any:
     """A sympy symbol, or an array of them (symmetric, for a covariance)."""
     if kind == "scalar":
         return new(name, **assumptions(facts.range, facts.traits))
     stem = name + ("," if "_" in name else "_")
     if kind == "vector":
-        return np.array([[new(f"{stem}{row + 1}", real=True)] for row in range(d)])
-    entries = np.full((d, d), sp.S.Zero)
-    for row, column in np.ndindex(d, d):
-        label = f"{stem}{row + 1}{',' * (d > 9)}{column + 1}"
+        return np.array([[new(f"{stem}{row + 1}", real=True)] for row in range(shape[0])])
+    entries = np.full(shape, sp.S.Zero)
+    comma = "," if max(shape) > 9 else ""
+    for row, column in np.ndindex(shape):
+        label = f"{stem}{row + 1}{comma}{column + 1}"
         if facts.role and row == column:
             entries[row, column] = new(label, positive=True)
         elif facts.role == "covariance" and row > column:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice, pairwise, product
+from itertools import islice, pairwise, permutations, product
 from typing import Any
 
 import mpmath
@@ -19,12 +19,14 @@ from .budget import TooLong, within
 from .given import Given
 from .matrices import Value, determinant, each, entries_of
 from .proof import Prover
+from .shapes import sizes_in
 from .term import Term
-from .tree import Facts, Key, Unverifiable, dimensions, walk
+from .tree import Facts, Key, Node, Unverifiable, dimensions, size_symbol, walk
 from .world import World
 
 DIGITS = 40
 _LARGE = 8  # a size that every step meets, if it can be worked out there in time
+_MOST_ORDERS = 24  # of d and the other sizes: every order of four
 _SOLID = ("covariance", "diagonal", "triangular")
 
 
@@ -32,9 +34,11 @@ class Setting:
     """Some formulas, and what is given."""
 
     def __init__(self, lines: list[Term], given: Given) -> None:
-        self.lines, self.given = lines, given.declaring(*lines)
         terms = [*lines, *given.values.values(), *given.conditions]
         self.nodes = list(walk(*terms))
+        self.axes = sizes_in(self.nodes)  # the sizes of vectors and matrices, other than d
+        axes = list(map(size_symbol, self.axes))
+        self.lines, self.given = lines, given.declaring(*lines, *axes)
         self.symbols = {node.key: node for node in self.nodes if node.op == "symbol"}
         self.dimensions = (given.d,) if given.d else dimensions(terms)
         if len(self.dimensions) > 1:
@@ -48,7 +52,7 @@ class Setting:
         ends += [node.data.upto for node in self.symbols.values() if node.data.upto is not None]
         self.sizes = [
             key
-            for key in dict.fromkeys(node.key for node in walk(*ends) if node.op == "symbol")
+            for key in dict.fromkeys(node.key for node in walk(*ends, *axes) if node.op == "symbol")
             if self.given.facts[key].role not in ("dimension", "index") and key not in given.values
         ]
         self.has_arrays = any(node.kind not in ("scalar", "relation") for node in self.nodes)
@@ -58,7 +62,8 @@ class Setting:
     def _written_out_in(self) -> tuple[int, ...]:
         """The d that is meant where sympy's x_1 and x_2 stand beside the vector x."""
         plain = {key[0] for key, node in self.symbols.items() if node.data.origin is not None}
-        arrays = [key for key in self.symbols if key[1] != "scalar"] if plain else []
+        nodes = self.symbols.values() if plain else []
+        arrays = [node.key for node in nodes if node.kind != "scalar" and not sizes_in([node])]
         found = [
             {s.name for key in arrays for s in self._entries(key, d) if s != 0} & plain
             for d in range(1, 7)
@@ -85,11 +90,38 @@ class Setting:
         extras = rng.sample(range(len(self.sizes) + 2), len(self.sizes))
         for key, extra in zip(self.sizes, extras, strict=True):
             low, high = self.given.facts[key].ends
-            size = least + extra * (least > 1)
+            size = max(least + extra * (least > 1), self._last_place)
             bound[key] = sp.Integer(min(size if size > low else low + size - 1, high - 1))
+        return self._with_indices(d, bound, trial, rng)
+
+    def _with_indices(
+        self, d: int | None, bound: dict[Any, Value], trial: int, rng: random.Random
+    ) -> "Case":
         for key in self.indices:
             bound[key] = sp.Integer(rng.randint(1, self._last(key, d, bound)))
         return Case(self, d, bound, trial)
+
+    def _reordered_cases(self) -> Iterator["Case"]:
+        """A matrix may be wide as well as tall: d and the other sizes, in each order."""
+        axes = [key for key in self.sizes if key[0] in self.axes]
+        orders = permutations(range(len(axes) + 1)) if axes else ()
+        for trial, (rank_of_d, *ranks) in enumerate(islice(orders, _MOST_ORDERS), 1):
+            d = self.dimensions[-1]
+            if len(self.dimensions) > 1:
+                d = max(d, rank_of_d + 1 + self._last_place)
+            sizes = {k: sp.Integer(d + r - rank_of_d) for k, r in zip(axes, ranks, strict=True)}
+            if all(
+                n >= self._last_place and self.given.facts[k].admits(n) for k, n in sizes.items()
+            ):
+                bound = self.case(d, trial).bound | sizes
+                yield self._with_indices(d, bound, trial, random.Random(trial))
+
+    @cached_property
+    def _last_place(self) -> int:
+        """An entry such as y[3] needs a size of at least 3."""
+        entries = (node for node in self.nodes if node.op == "entry" and sizes_in(node.parts))
+        places = [place for node in entries for place in node.parts[1:] if place.op == "number"]
+        return max((int(place.data) for place in places), default=1)
 
     def _last(self, index: Key, d: int | None, bound: dict[Any, Value]) -> int:
         upto: Any = self.given.facts[index].upto
@@ -99,7 +131,9 @@ class Setting:
         if self.is_plain:
             return [Case(self, self.given.d, {}, 0)]
         repeats = 4 if self.indices else 3 if self.sizes and not self.dimensions else 1
-        return [self.case(d, n) for d in self.dimensions or [None] for n in range(repeats)]
+        reordered = list(self._reordered_cases())  # which stand for the largest d
+        dimensions = self.dimensions[:2] if reordered else self.dimensions
+        return [self.case(d, n) for d in dimensions or [None] for n in range(repeats)] + reordered
 
     def extreme_cases(self) -> Iterator["Case"]:
         """The least sizes, large ones, and those just past each constant in the formulas."""
@@ -158,6 +192,7 @@ class Point(dict[sp.Symbol, sp.Rational]):
 
     def __init__(self, case: "Case", trial: int, wide: bool) -> None:
         self.case, self.trial, self.wide = case, trial, wide
+        self.is_random = True  # and not moved to a place that may be special
 
     def __missing__(self, symbol: sp.Symbol) -> sp.Rational:
         key, facts = self.case.owner(symbol)
@@ -200,7 +235,18 @@ class Point(dict[sp.Symbol, sp.Rational]):
     def moved(self, values: dict[sp.Symbol, sp.Rational]) -> "Point":
         point = Point(self.case, self.trial, self.wide)
         point.update(self | values)
+        point.is_random = False
         return point
+
+    def nudged(self, integers: bool) -> "Point":
+        """A random point close by, which is off any isolated pole or zero that this one is on."""
+        rng, values = random.Random(self.trial), {}
+        for symbol, value in self.items():
+            facts = self.case.owner(symbol)[1]
+            if integers or "integer" not in facts.traits:
+                step = (abs(value) or 1) * sp.Rational(rng.randint(10**5, 10**6), 10**15)
+                values[symbol] = value + step if value + step < facts.ends[1] else value - step
+        return self.moved(values)
 
     def saying(self, finding: object) -> str:
         """What was found, and at which values."""
@@ -214,17 +260,19 @@ class Point(dict[sp.Symbol, sp.Rational]):
         return sentence.format(values=", ".join(words), finding=finding)
 
 
-def short(value: Value, digits: int = 6) -> str:
+def short(value: Value, digits: int = 6, imaginary: bool = False) -> str:
+    """A value as text. Where no line has an i, an imaginary part is only said to be there."""
     if isinstance(value, np.ndarray):
         rows = value[:, 0] if value.ndim == 2 and value.shape[1] == 1 else value
-        return (
-            "["
-            + ", ".join([short(row, digits) for row in rows[:4]] + ["…"] * (len(rows) > 4))
-            + "]"
-        )
+        shown = [short(row, digits, imaginary) for row in rows[:4]]
+        return "[" + ", ".join([*shown, "…"] if len(rows) > 4 else shown) + "]"
     number = precise.number(value) if isinstance(value, sp.Basic) else value
     text = mpmath.nstr(number.real, digits).replace(".0e", "e").removesuffix(".0")
-    return text if precise.is_real(number) else _("not real")
+    if precise.is_real(number):
+        return text
+    if not imaginary:
+        return _("not real")
+    return f"{text} {'+' if number.imag > 0 else '-'} {short(abs(number.imag), digits)}i"
 
 
 class Case:
@@ -274,6 +322,11 @@ class Case:
                 return [world.value(term) for term in self.terms[which]]
             numbers = {symbol: precise.number(point[symbol]) for symbol in self.symbols}
             return [each(lambda e: precise.number(e, numbers, noisy), f) for f in self.forms[which]]
+
+    def value_of(self, term: Node, point: Point) -> Value:
+        """That of any part of a line."""
+        with mpmath.workdps(DIGITS):
+            return replace(self.world, point=point, numeric=True, known={}).value(term)
 
     def in_floats(self, points: list[Point]) -> list[Any]:
         """The lines' first entries at many points at once, to pick those worth a closer look."""

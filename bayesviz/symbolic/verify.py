@@ -4,35 +4,38 @@ A step is first tried at a few points, then proved for every size if it can be. 
 tested widely, and a proof is tried with the entries written out.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-import mpmath
-import numpy as np
 import sympy as sp
 
 from ..language import _, pgettext
 from .budget import TooLong, attempt, for_each, within
+from .comparison import Comparison, Counterexample
+from .floats import CALCULUS
 from .given import Given
+from .inverses import Inverses
 from .matrices import entries_of
 from .notation import trace
-from .precise import Converges, Diverges, is_real
+from .precise import Converges
 from .proof import Prover
+from .search import suspects
+from .shapes import Misfit, in_words, matched
 from .term import Term, alike, as_term, rewritten
-from .tree import Facts, Unverifiable, kind_in_words, walk
-from .trials import Case, Point, Setting, prover_for, short
+from .tree import Facts, Unverifiable, kind_in_words
+from .trials import Case, Point, Setting, prover_for
 from .words import General, Words
 from .world import World
 
-
-class Counterexample(ValueError):
-    """Two lines that differ. The message says where."""
-
-    def __init__(self, finding: str, point: Point | None = None) -> None:
-        super().__init__(finding if point is None else point.saying(finding))
-        self.point = point
+_ROUNDS = 4  # of the search for a counter-example to a bound
+_SECONDS_A_SEARCH = 0.4
+_CLAIMS: dict[str, Callable[..., bool]] = {
+    "==": Prover.equal,
+    "<=": Prover.at_most,
+    ">=": lambda prover, a, b: prover.at_most(b, a),
+}
 
 
 @dataclass(frozen=True)
@@ -46,155 +49,99 @@ class Verdict:
     status: str
     scope: str = ""
 
+    def provided(self, proviso: str) -> "Verdict":
+        if not (self.scope and proviso):
+            return replace(self, scope=self.scope or proviso)
+        return replace(
+            self, scope=_("{scope}, {proviso}").format(scope=self.scope, proviso=proviso)
+        )
+
     def __str__(self) -> str:
         if self.status == "tested":
             return _("tested {scope}").format(scope=self.scope)
         return _("proved {scope}").format(scope=self.scope) if self.scope else _("proved")
 
 
-def confirmed(value: Any, again: Any) -> bool:
-    """Whether a number is not zero: it came out the same with more digits and with noise."""
-    return bool(value and mpmath.isfinite(value) and abs(value - again) < 1e-3 * abs(value))
-
-
-@dataclass
-class _Comparison:
-    """Tries `first == second`, or `first <= second`, at points."""
-
-    ordered: bool
-    lenient: bool  # pass over points where the first formula is not real
-    tolerance: float
-    agreed: int = 0
-
-    def at(self, points: Iterable[Point]) -> None:
-        for point in points:
-            try:
-                self.agreed += self._agrees(point)
-            except TooLong:
-                raise
-            except ArithmeticError:  # a pole, or too large
-                continue
-            except Diverges as fault:
-                if not self.lenient:
-                    raise Unverifiable(point.saying(fault)) from None
-
-    def screening(self, points: list[Point]) -> None:
-        """Pass over points where floats show agreement, and sample those where they fail."""
-        with np.errstate(all="ignore"):
-            a, b = points[0].case.in_floats(points)
-            gap = ((a - b) if self.ordered else abs(a - b)) / (abs(a) + abs(b))
-        worst = [k for k in np.argsort(-gap) if gap[k] > 1e-12]
-        self.at(points[k] for k in _spread(worst) + _spread(np.flatnonzero(np.isnan(gap))))
-
-    def _agrees(self, point: Point) -> bool:
-        first, second = point.case.values(point)
-        pairs = list(zip(entries_of(first), entries_of(second), strict=True))
-        real = [all(is_real(pair[side]) for pair in pairs) for side in (0, 1)]
-        if not real[0] and (self.lenient or not real[1]):
-            return False
-        if not all(mpmath.isfinite(x) for pair in pairs for x in pair):
-            if (
-                not point.case.setting.has("limit")
-                or len(pairs) > 1
-                or any(map(mpmath.isnan, pairs[0]))
-            ):
-                return False
-            if first == second:
-                return True
-            raise Counterexample(_unequal(short(first), short(second)), point)
-        apart = [
-            k
-            for k, (a, b) in enumerate(pairs)
-            if abs(a - b) > self.tolerance * (abs(a) + abs(b))
-            and not (self.ordered and all(real) and a.real < b.real)
-        ]
-        if not apart:
-            return True
-        if point.case.setting.has_floats and all(_is_vast(x) for k in apart for x in pairs[k]):
-            return False
-        again = list(zip(*map(entries_of, point.case.values(point, noisy=True)), strict=True))
-        for k in apart:
-            if confirmed(pairs[k][0] - pairs[k][1], again[k][0] - again[k][1]):
-                if not real[0]:
-                    raise Unverifiable(point.saying(_("the line above is not a real number")))
-                digits = 6 if short(first) != short(second) else 30
-                a, b = short(first, digits), short(second, digits)
-                if self.ordered and real[1]:
-                    raise Counterexample(_("{a} ≤ {b} is false").format(a=a, b=b), point)
-                raise Counterexample(_unequal(a, b), point)
-        for k in apart:  # only rounding parts them, but has it left any digits?
-            sure = [abs(x) for x, y in zip(pairs[k], again[k], strict=True) if confirmed(x, y)]
-            if abs(pairs[k][0] - pairs[k][1]) > 1e-9 * max(sure, default=1):
-                return False
-        return True
-
-
-def _is_vast(number: Any) -> bool:
-    """Whether its exponent is so long that a float base, such as math.e, leaves it no digits."""
-    return bool(number) and abs(mpmath.mag(number)) > 1e12
-
-
-def _unequal(expected: str, found: str) -> str:
-    return _("it is {found}, not {expected}").format(found=found, expected=expected)
-
-
-def _unlike(first: Term, second: Term) -> Counterexample:
-    expected, found = kind_in_words(first.kind), kind_in_words(second.kind)
-    return Counterexample(
-        _("it is a {found}, not a {expected}").format(found=found, expected=expected)
-    )
-
-
-def _spread(items: Any, most: int = 6) -> list[Any]:
-    return list(items[:: len(items) // most + 1])
+def _comparable(first: Term, second: Term) -> tuple[Term, Term]:
+    """The two lines, with a plain 0 or I in the other's shape."""
+    try:
+        first, second = alike(first, second, "compare")
+    except ValueError:
+        expected, found = kind_in_words(first.kind), kind_in_words(second.kind)
+        message = _("it is a {found}, not a {expected}")
+        raise Counterexample(message.format(found=found, expected=expected)) from None
+    try:
+        return matched(first, second)
+    except Misfit:
+        message = _("its shape is {found}, not {expected}")
+        raise Counterexample(
+            message.format(found=in_words(second), expected=in_words(first))
+        ) from None
 
 
 def verify(
     first: Term, second: Term, given: Given, sign: str = "==", answer: bool = False
 ) -> Verdict:
-    """Raise `Counterexample` or `Unverifiable` unless first == second, or first <= second.
+    """Raise `Counterexample` or `Unverifiable` unless first == second, or <= or >= by the sign.
 
-    An `answer` needs no proof, and is not asked about points where `first` has no value.
+    An `answer` needs no proof. It has no verdict in which to state a proviso, so its inverses must
+    exist at every size at which those of `first` do.
     """
-    try:
-        first, second = alike(first, second, "compare")
-    except ValueError:
-        raise _unlike(first, second) from None
+    first, second = _comparable(first, second)
     if sign != "==" and first.kind != "scalar":
         raise Unverifiable(_("only scalars have an order"))
     setting = Setting([first, second], given)
-    inexact = setting.has_floats or setting.has("integral", "expectation")
-    comparison = _Comparison(sign != "==", answer, 1e-12 if inexact else 1e-30)
-    claim = Prover.equal if sign == "==" else Prover.at_most
+    comparison, inverses = Comparison(setting, sign, answer), Inverses(setting)
+    claim = _CLAIMS[sign]
     cases = setting.usual_cases()
+    for point, missing in map(inverses.missing, cases if answer else []):
+        if missing == [False, True]:
+            raise Counterexample(_("it inverts a matrix that has no inverse"), point)
+    cases = inverses.among(cases)
     if setting.is_plain:
         cases[0].write_out()
     for case in dict.fromkeys([cases[0], cases[len(cases) // 2]]):  # shows that a point ends
         within(2, comparison.at, case.points(1))
+    if sign != "==" and not setting.is_plain and not setting.has(*CALCULUS):
+        _search(cases[len(cases) // 2], comparison, rounds=0)  # far quicker than a proof that fails
     if answer and comparison.agreed and _is_quickly_proved(setting, claim):
         return Verdict("proved")
     general = None if answer else attempt(0.5, _prove_in_general, setting, claim)
     small = not (answer or general or setting.is_plain)
     proof = attempt(0.7, _prove_written_out, setting, claim) if small else general
-    any_size = len(setting.dimensions) > 1 or bool(setting.sizes)
     if proof != "outright":
         _test(setting, cases, comparison)
     if not general:
         for case in setting.extreme_cases():
             with suppress(TooLong):
-                within(0.15, comparison.at, case.points(1 if proof else 2))
-    if general:
+                if within(0.15, inverses.exist, case):
+                    within(0.15, comparison.at, case.points(1 if proof else 2))
+                    if sign != "==":
+                        _search(case, comparison)
+    verdict = _verdict(setting, bool(general), bool(proof)).provided(inverses.proviso())
+    if comparison.met_unreal and not proof:
+        return verdict.provided(_("where the roots and logarithms are real"))
+    return verdict
+
+
+def _verdict(setting: Setting, in_general: bool, proved: bool) -> Verdict:
+    if in_general:
         return Verdict("proved", every_d(setting))
-    if proof:
-        scope = sizes_in_words(setting, "2, 3")
-        if any_size:
-            scope = _("{scope}, and tested on larger sizes").format(scope=scope)
-        return Verdict("proved", scope)
-    return tested(setting)
+    if not proved:
+        return tested(setting)
+    scope = sizes_in_words(setting, "2, 3")
+    if len(setting.dimensions) > 1 or setting.sizes:
+        scope = _("{scope}, and tested on larger sizes").format(scope=scope)
+    return Verdict("proved", scope)
 
 
 def every_d(setting: Setting) -> str:
-    return _("for every d") if setting.has_arrays and len(setting.dimensions) > 1 else ""
+    free = [key[0] for key in setting.sizes if key[0] in setting.axes]
+    if not (setting.has_arrays and len(setting.dimensions) > 1):
+        return ""
+    if not free:
+        return _("for every d")
+    return _("for every {sizes}").format(sizes=pgettext("symbols", " and ").join(["d", *free]))
 
 
 def both(scope: str, condition: str) -> str:
@@ -217,9 +164,9 @@ def tested(setting: Setting) -> Verdict:
     return Verdict("tested", both(_("at random and critical points"), sizes_in_words(setting, "")))
 
 
-def _test(setting: Setting, cases: list[Case], comparison: _Comparison) -> None:
-    slow = setting.has("integral", "expectation", "derivative", "limit")
-    kinked = setting.has("abs", "min", "max") or comparison.ordered
+def _test(setting: Setting, cases: list[Case], comparison: Comparison) -> None:
+    slow = setting.has(*CALCULUS)
+    kinked = setting.has("abs", "min", "max") or comparison.sign != "=="
     few = 1 if slow or len(cases) > 3 else 2
 
     def look_at(points: list[Point]) -> None:
@@ -232,10 +179,25 @@ def _test(setting: Setting, cases: list[Case], comparison: _Comparison) -> None:
     for_each(0.6 if setting.is_plain or kinked else 0.1, look_at, first.tour(first.symbols, 4))
     wide = (list(c.points(40 if c.forms else 12 if kinked else few, wide=True)) for c in cases)
     for_each(0.3 if kinked else 0.05, look_at, wide)
-    if comparison.agreed < 3:
+    if not setting.is_plain and (kinked or (_may_branch(setting) and not slow)):
+        for case in {(c.d, *map(c.bound.get, setting.sizes)): c for c in cases}.values():
+            if case.d != 1 or len(setting.dimensions) == 1 or setting.axes:
+                _search(case, comparison, _ROUNDS if kinked else 0)
+    if not comparison.has_evidence():
         raise Unverifiable(
             _("at nearly every point tried, a line is undefined, infinite or not real")
         )
+
+
+def _may_branch(setting: Setting) -> bool:
+    """Whether an identity might hold for round covariances and fail for thin ones, as √(t²) = t."""
+    exponents = [node.parts[1] for node in setting.nodes if node.op == "power"]
+    has_roots = any(e.op != "number" or not e.data.is_Integer for e in exponents)
+    return has_roots or setting.has("sqrt", "ln", "norm", "eigen", "")
+
+
+def _search(case: Case, comparison: Comparison, rounds: int = _ROUNDS) -> None:
+    for_each(_SECONDS_A_SEARCH, comparison.at, suspects(case, comparison.badness, rounds))
 
 
 def _pairs(first: Any, second: Any) -> list[tuple[sp.Expr, sp.Expr]]:
@@ -275,7 +237,8 @@ def _prove_in_general(setting: Setting, claim: Callable[..., bool]) -> str | Non
 
 def _prove_written_out(setting: Setting, claim: Callable[..., bool]) -> str | None:
     setting, proofs = _factored(setting, "cholesky", "power"), []
-    for case in reversed(list(setting.small_cases())):  # the hardest first, to give up early
+    cases = filter(Inverses(setting).exist, reversed(list(setting.small_cases())))
+    for case in cases:  # the hardest first, to give up early
         proofs.append(_prove(case.world, setting, claim))
         if proofs[-1] is None:
             return None
@@ -294,7 +257,8 @@ def _factored(setting: Setting, *ops: str) -> Setting:
         return source(node.parts[0]) if node.op in ("define", "group") else (node, sp.S.One)
 
     def factor(role: str, symbol: Any) -> Term:
-        return Term("symbol", (), "matrix", f"{role} factor of {symbol.label}", Facts(role=role))
+        facts = Facts(role=role, sizes=symbol.data.sizes)
+        return Term("symbol", (), "matrix", f"{role} factor of {symbol.label}", facts)
 
     def raised(op: str, symbol: Any, exponent: Any) -> Term | None:
         if op == "power":
@@ -333,8 +297,7 @@ def _factored(setting: Setting, *ops: str) -> Setting:
 
 def verify_proportional(first: Term, second: Term, variables: list[Term], given: Given) -> Verdict:
     """Raise unless second = c · first, for a scalar c ≠ 0 that is free of the variables."""
-    if first.kind != second.kind:
-        raise _unlike(first, second)
+    first, second = _comparable(first, second)
     if first.kind == "scalar" and not variables:
         raise Unverifiable(_("say which symbol the factor is free of, with unknown=theta"))
     given = given.declaring(first, second, *variables)
@@ -354,7 +317,7 @@ def verify_proportional(first: Term, second: Term, variables: list[Term], given:
     try:
         return verify(*sides, given)
     except Counterexample as fault:
-        names = pgettext("symbols", " and ").join(node.label for node in walk(*variables))
+        names = pgettext("symbols", " and ").join(node.label for node in variables)
         finding = _("the ratio of the two lines is no constant scalar")
         if first.kind == "scalar":
             finding = _("the ratio of the two lines changes with {names}").format(names=names)

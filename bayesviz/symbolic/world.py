@@ -14,7 +14,18 @@ from ..language import _
 from . import matrices, precise
 from .integrals import NoClosedForm, integrated, normal_mean
 from .matrices import Value, are_numbers, each, entries_of
-from .tree import POSITIVE, Facts, Key, Node, Unverifiable, assumptions, symbols_for, walk
+from .shapes import USUAL
+from .tree import (
+    POSITIVE,
+    Facts,
+    Key,
+    Node,
+    Unverifiable,
+    assumptions,
+    size_symbol,
+    symbols_for,
+    walk,
+)
 
 _MOST_BITS = 100_000  # of an exact power; Python can't be interrupted while it works one out
 _MOST_TERMS = 5_000  # of a sum that is written out
@@ -70,10 +81,23 @@ class World:
             return precise.number(entry, noisy=self.noisy)
         return entry
 
-    def _size(self) -> int:
+    def count(self, name: str | None) -> int:
+        """How many rows or columns a size stands for."""
         if self.d is None:
             raise NeedsSize("d")
-        return self.d
+        if name in ("d", None):
+            return self.d if name else 1
+        count = _whole(self.value(size_symbol(name)))
+        if count is None or count < 1:
+            message = _(
+                "this needs the size {name} as a whole number: "
+                "fix it with given={{{name}: 3}}, or with .at({{{name}: 3}}) outside a derivation"
+            )
+            raise Unverifiable(message.format(name=name))
+        return count
+
+    def _shape(self, kind: str, facts: Facts) -> tuple[int, ...]:
+        return () if kind == "scalar" else tuple(map(self.count, facts.sizes))
 
     def _key(self, symbol: Node) -> Any:
         if not symbol.parts:
@@ -92,6 +116,9 @@ class World:
             return self._settled(sp.Integer(self.d))
         if key not in self.used:
             self.used[key] = self.explicit(key, facts)
+        is_sized = facts.sizes != USUAL and isinstance(self.used[key], np.ndarray)
+        if is_sized and self.used[key].shape != tuple(map(self.count, node.extent)):
+            raise Unverifiable(_("{name} changes its size within a step").format(name=key[0]))
         if self.point is None:
             return self.used[key]
         try:
@@ -110,22 +137,21 @@ class World:
             return sp.IndexedBase(name, **assumptions(facts.range, facts.traits))[place[0]]
         if facts.origin is not None and not place:
             return facts.origin
-        d = 1 if kind == "scalar" else self._size()
-        return symbols_for("_".join(map(str, [name, *place])), kind, d, facts)
+        name = "_".join(map(str, [name, *place]))
+        return symbols_for(name, kind, self._shape(kind, facts), facts)
 
     def number(self, node: Node) -> Value:
         value = node.data
         if value.is_Float:
             value = sp.sign(value) * precise.Rounded(abs(sp.Rational(node.label)))
         if node.kind != "scalar":
-            d = self._size()
-            value = np.full(
-                (1 if node.kind == "row" else d, 1 if node.kind == "vector" else d), value
-            )
+            value = np.full(tuple(map(self.count, node.extent)), value)
         return each(self._settled, value)
 
-    def identity(self, node: Node | None = None) -> Value:
-        return each(lambda n: self._settled(sp.Integer(n)), np.eye(self._size(), dtype=int))
+    def identity(self, node: Node) -> Value:
+        """Of the size of any square node."""
+        ones = np.eye(self.count(node.extent[0]), dtype=int)
+        return each(lambda n: self._settled(sp.Integer(n)), ones)
 
     def array(self, node: Node) -> Value:
         return np.array(self._values(node), dtype=object).reshape(node.data)
@@ -168,9 +194,9 @@ class World:
             if abs(times) > _MOST_TERMS:
                 raise OverflowError
             base = matrices.inverse(base) if times < 0 else base
-            return np.linalg.matrix_power(base, abs(times)) if times else self.identity()
+            return np.linalg.matrix_power(base, abs(times)) if times else self.identity(node)
         diagonal = matrices.is_diagonal(base)
-        values, vectors = (base, self.identity()) if diagonal else matrices.eigen(base)
+        values, vectors = (base, self.identity(node)) if diagonal else matrices.eigen(base)
         return (vectors * each(lambda value: _power(value, exponent), np.diag(values))) @ vectors.T
 
     def call(self, node: Node) -> Value:
@@ -197,8 +223,10 @@ class World:
         matrix = (replace(self, d=max(row, column), used={}, known={}) if alone else self).value(
             whole
         )
-        if not (1 <= row <= matrix.shape[0] and 1 <= column <= matrix.shape[1]):
-            raise Unverifiable(_("an index is not between 1 and d = {d}").format(d=len(matrix)))
+        for place, name, last in zip((row, column), whole.extent, matrix.shape, strict=True):
+            if not 1 <= place <= last:
+                message = _("an index is not between 1 and {size} = {last}")
+                raise Unverifiable(message.format(size=name, last=last))
         return matrix[row - 1, column - 1]
 
     def det(self, node: Node) -> Value:
@@ -213,7 +241,7 @@ class World:
         return _power((vector.T @ vector).trace(), self._settled(sp.S.Half))
 
     def diag(self, node: Node) -> Value:
-        return self.identity() * self.value(node.parts[0])
+        return self.identity(node) * self.value(node.parts[0])
 
     def cholesky(self, node: Node) -> Value:
         half = self._settled(sp.S.Half)
@@ -251,7 +279,7 @@ class World:
                 return math.prod(values, start=start)
             return sum(values[1:], values[0]) if values else start
         k = symbols_for(
-            index.label, "scalar", 1, replace(index.data, traits=frozenset({"integer"}))
+            index.label, "scalar", (), replace(index.data, traits=frozenset({"integer"}))
         )
         limits = k, *(_exactly(self.value(end)) for end in ends)
         operation = sp.Sum if node.op == "sum" else sp.Product
@@ -266,10 +294,9 @@ class World:
         """Fresh sympy symbols for an operation's variables: by key, and in the variable's shape."""
         fresh = {}
         for key, variable in zip(self._variables(node), node.variables, strict=True):
-            own = facts or self.facts.get(variable.key, variable.data)
-            d = 1 if variable.kind == "scalar" else self._size()
-            own = replace(own, traits=frozenset())
-            fresh[key] = symbols_for(variable.label, variable.kind, d, own, sp.Dummy)
+            own = replace(facts or self.facts.get(variable.key, variable.data), traits=frozenset())
+            shape = self._shape(variable.kind, variable.data)
+            fresh[key] = symbols_for(variable.label, variable.kind, shape, own, sp.Dummy)
         symbols = list(fresh.values())
         return fresh, np.array(symbols)[:, None] if node.parts[1].op == "array" else symbols[0]
 
@@ -279,7 +306,8 @@ class World:
         flat = entries_of(symbols)
         here = {s: v for s, v in zip(flat, entries_of(self.value(by)), strict=True) if s != 0}
         smooth = not any(part.op in ("integral", "expectation", "limit") for part in walk(body))
-        if self.numeric and smooth and are_numbers(*self.bound.values(), *here.values()):
+        bound = map(self._settled, entries_of(*self.bound.values()))  # sizes are sympy's integers
+        if self.numeric and smooth and are_numbers(*bound, *here.values()):
             slopes = self._difference_quotients(body, fresh, here)
         else:
             value = self._binding(fresh).value(body)
@@ -361,8 +389,9 @@ def _whole(value: Any) -> int | None:
 
 
 def _exactly(value: Any) -> sp.Expr:
-    """As sympy, and as an integer if it is one, since the closed forms look for 0 and 1."""
-    return sp.sympify(value if _whole(value) is None else _whole(value))
+    """As sympy, and exactly if it is whole or a half, since the closed forms look for those."""
+    halves = _whole(2 * value)
+    return sp.sympify(value) if halves is None else sp.Rational(halves, 2)
 
 
 def _power(base: Any, exponent: Any) -> Any:

@@ -29,6 +29,10 @@ x_n = vector("z", over=n)
 S, T = covariance("S T")
 D, A, B = covariance("D", diagonal=True), matrix("A"), matrix("B")
 eq, gt = equation, greater
+R, v, J = covariance("R"), scalar("v"), sp.I
+X, W = matrix("X", shape=(N, d)), matrix("W", shape=(d, K))
+y, C = vector("y", size=N), covariance("C", size=N)
+H = X * (X.T * X)**-1 * X.T
 """
 
 
