@@ -7,7 +7,7 @@ passed over. A point where the line above has no value is evidence of nothing, a
 isolated one where it has, as t = 0 is for √(−t²).
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 import mpmath
@@ -16,9 +16,10 @@ import sympy as sp
 
 from ..language import _
 from .budget import TooLong, attempt
+from .domain import Lapse, has_i, is_normal, lapse
 from .matrices import Value, entries_of
-from .precise import Diverges, is_real
-from .tree import Key, Node, Unverifiable, walk
+from .precise import Diverges
+from .tree import Unverifiable, walk
 from .trials import Case, Point, Setting, short
 
 _ENOUGH_POINTS = 3
@@ -39,31 +40,6 @@ class Counterexample(ValueError):
 def confirmed(value: Any, again: Any) -> bool:
     """Whether a number is not zero: it came out the same with more digits and with noise."""
     return bool(value and mpmath.isfinite(value) and abs(value - again) < 1e-3 * abs(value))
-
-
-def has_i(formula: Node, values: dict[Key, Any]) -> bool:
-    """Whether the imaginary unit is written in it, or in the value given to one of its symbols."""
-    for node in walk(formula):
-        if node.op == "symbol" and node.key in values:
-            if has_i(values[node.key], {k: v for k, v in values.items() if k != node.key}):
-                return True
-        elif _is_i(node):
-            return True
-    return False
-
-
-def _is_i(node: Node) -> bool:
-    if node.op == "call" and node.label == "sqrt":
-        return node.parts[0].op == "number" and bool(node.parts[0].data.is_negative)
-    return isinstance(node.data, sp.Basic) and node.data.has(sp.I)
-
-
-def _parts_without_i(node: Node, values: dict[Key, Any]) -> Iterator[Node]:
-    if not has_i(node, values):
-        yield node
-    elif not node.variables:  # under which a part has no value of its own
-        for part in node.parts:
-            yield from _parts_without_i(part, values)
 
 
 class Comparison:
@@ -148,13 +124,22 @@ class Comparison:
         except (ArithmeticError, Diverges):  # too large, or on the very edge of a pole
             return False
 
-    def _has_value(self, point: Point, above: Value) -> bool:
-        if self._is_real(above):
-            return True
-        if not self._is_complex:
+    def _has_value(self, above: Value) -> bool:
+        return self._is_complex or self._is_real(above)
+
+    def _is_excused(self, point: Point, both_real: bool) -> bool:
+        """Whether the lines differ only at a point where the line above is not meant.
+
+        It may be real there by accident, as √t √u is for t, u < 0. That counts against the
+        next line only if it is real there too, and differs, as √(tu) does.
+        """
+        line = self.setting.lines[0]
+        if both_real and not any(map(is_normal, walk(line))):
             return False
-        parts = _parts_without_i(self.setting.lines[0], self.setting.given.values)
-        return all(self._is_real(point.case.value_of(part, point)) for part in parts)
+        found = lapse(line, point)
+        excused = found is Lapse.VARIANCE or (found is Lapse.ROOT and not both_real)
+        self.met_unreal = self.met_unreal or excused
+        return excused
 
     def _look_for_hole(self, point: Point) -> None:
         """Note it if the line above has values round here, and the next line has none."""
@@ -163,18 +148,19 @@ class Comparison:
             return
         for where in (point, point.nudged(integers=True)):
             (above,) = case.values(where, which=_ABOVE)
-            if not (_is_finite(above) and self._has_value(where, above) and case.admits(where)):
+            if not (_is_finite(above) and self._has_value(above) and case.admits(where)):
                 return
             if not _lacks_value(where):
                 return
         (above,), (again,) = (case.values(point, noisy, _ABOVE) for noisy in (False, True))
         pairs = zip(entries_of(above), entries_of(again), strict=True)
-        if all(a == b or confirmed(a, b) for a, b in pairs):
+        is_sure = all(a == b or confirmed(a, b) for a, b in pairs)
+        if is_sure and not self._is_excused(point, both_real=False):
             finding = _("it has no value, and should be {expected}").format(expected=short(above))
             self._holes[case] = Counterexample(finding, point)
 
     def _agrees(self, point: Point, above: Value, below: Value) -> bool:
-        if not self._has_value(point, above):
+        if not self._has_value(above):
             self.met_unreal = self.met_unreal or _is_finite(above)
             return False
         pairs = list(zip(entries_of(above), entries_of(below), strict=True))
@@ -190,7 +176,7 @@ class Comparison:
             self._look_for_hole(point)
             return False
         if self.sign != "==" and not self._is_real(above):
-            if is_real(above):  # complex parts that cancel, but for rounding
+            if self._is_excused(point, both_real=False):
                 return False
             raise Unverifiable(point.saying(_("the line above is not a real number")))
         ordered = self.sign != "==" and self._is_real(below)
@@ -207,6 +193,8 @@ class Comparison:
         again = list(zip(*map(entries_of, point.case.values(point, noisy=True)), strict=True))
         for k in apart:
             if confirmed(pairs[k][0] - pairs[k][1], again[k][0] - again[k][1]):
+                if self._is_excused(point, self._is_real(above) and self._is_real(below)):
+                    return False
                 raise Counterexample(self._finding(above, below, ordered), point)
         for k in apart:  # only rounding parts them, but has it left any digits?
             sure = [abs(x) for x, y in zip(pairs[k], again[k], strict=True) if confirmed(x, y)]

@@ -8,7 +8,7 @@ from ..language import N_, _, pgettext
 from .budget import TooLong, within
 from .given import Given
 from .printer import latex, pieces
-from .shapes import stretched
+from .shapes import sizes_in, stretched
 from .solutions import verify_equivalent
 from .steps import Step, on_each_side
 from .term import Term, as_term
@@ -270,6 +270,8 @@ def _step(step: Any) -> Step:
 def _take(step: Step, above: Term, given: Given, unknowns: list[Term]) -> tuple[_Row, Verdict]:
     line = step.line if isinstance(step.line, Term) else _carry_out(step, above, given)
     start = step.start(above) if step.start else above
+    if line is not step.line and line.op == "array" and sizes_in([start]):
+        raise Unverifiable(_("sympy can write out a vector or matrix only if its size is d"))
     # A plain I gets its size here, and keeps it down the chain.
     line = stretched(line, stretched(start, line.extent).extent)
     sign = _SIGNS[step.sign]

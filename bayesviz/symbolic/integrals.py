@@ -53,7 +53,9 @@ def _collect(terms: list[tuple[tuple[int, ...], sp.Expr]]) -> Polynomial:
 def logarithm(argument: sp.Expr) -> sp.Expr:
     """ln(c·exp(q)) is written ln c + q, which is a polynomial when q is."""
     (factor, exponent), *others = _exponentials(argument)
-    return sp.log(argument) if others else sp.log(factor) + exponent
+    if others or exponent.has(sp.I):  # ln exp(it) is not it once t passes π
+        return sp.log(argument)
+    return sp.log(factor) + exponent
 
 
 def standard_normal_cdf(z: sp.Expr) -> sp.Expr:
@@ -91,7 +93,8 @@ def _exponentials(expression: sp.Expr) -> list[tuple[sp.Expr, sp.Expr]]:
         if expression.is_Mul:
             choices = product(*map(_exponentials, expression.args))
             return [(sp.Mul(*(f for f, _ in c)), sp.Add(*(e for _, e in c))) for c in choices]
-        if expression.is_Pow and len(base := _exponentials(expression.base)) == 1:
+        splits = expression.is_Pow and (expression.exp.is_integer or not expression.base.has(sp.I))
+        if splits and len(base := _exponentials(expression.base)) == 1:
             return [(base[0][0] ** expression.exp, base[0][1] * expression.exp)]
     return [(expression, sp.S.Zero)]
 

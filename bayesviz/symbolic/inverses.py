@@ -5,10 +5,8 @@ none when X is wide. The verdict says so, and sizes at which an inverse is missi
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import permutations
 
-import mpmath
 import numpy as np
 
 from ..language import _, pgettext
@@ -16,7 +14,7 @@ from .budget import attempt
 from .matrices import Value, are_numbers
 from .printer import latex
 from .tree import Node, Unverifiable, walk
-from .trials import DIGITS, Case, Point, Setting, prover_for
+from .trials import Case, Point, Setting, prover_for
 from .words import General
 from .world import World
 
@@ -196,10 +194,8 @@ class Inverses:
 
 
 def _is_singular(point: Point, line: Node) -> bool:
-    world = _Wary(**vars(replace(point.case.world, point=point, numeric=True, known={})))
     try:
-        with mpmath.workdps(DIGITS):
-            world.value(line)
+        point.case.value_of(line, point, _Wary)
     except _Singular:
         return True
     except (ZeroDivisionError, OverflowError, FloatingPointError, Unverifiable):

@@ -1,8 +1,8 @@
 """Search for the vectors and matrices at which a claim comes nearest to failing.
 
 Random covariances are too round to break tr(Σ₁Σ₂Σ₃) ≥ 0. So a crowd of points starts from thin,
-turned and nearly parallel ones of every scale, and each takes random steps, keeping those that make
-the claim worse. This is done in floats; a point that seems to break the claim is then checked.
+round, turned and nearly parallel ones of every scale, and each takes random steps, keeping those
+that make the claim worse. This is done in floats; a point that seems to break it is then checked.
 """
 
 from collections.abc import Callable, Iterator
@@ -18,7 +18,7 @@ from .rough import roughly
 from .tree import Facts, Unverifiable
 from .trials import Case, Point, holds
 
-_CROWD = 256
+_CROWD, _LEADERS = 256, 8
 _STEPS_A_ROUND = 20
 _SUSPECTS_A_ROUND = 3
 _MOST_ENTRIES = 2000  # of all the symbols together
@@ -58,6 +58,7 @@ def suspects(case: Case, badness: Badness, rounds: int) -> Iterator[list[Point]]
             for _step in range(_STEPS_A_ROUND):
                 crowd.step()
             yield crowd.failing()
+            crowd.regroup()
 
 
 class _Crowd:
@@ -66,6 +67,9 @@ class _Crowd:
         self._rng = np.random.default_rng(case.trial)
         self._facts = {key: case.setting.given.facts[key[:2]] for key in case.used}
         self._genes = self._first_genes()
+        covariances = [key for key, facts in self._facts.items() if facts.role == "covariance"]
+        steered = self._chance(0.4)
+        self._steering = {key: steered & self._chance(0.7) for key in covariances}
         self._bad, self._tie = self._scores(self._genes)
 
     def _chance(self, share: float) -> np.ndarray:
@@ -79,8 +83,11 @@ class _Crowd:
         for key, symbols in self._case.used.items():
             rows, columns = shape = np.shape(symbols) or (1, 1)
             common = shared.setdefault(shape, rng.normal(size=(_CROWD, *shape)))
+            entries = alike * common + apart * rng.normal(size=common.shape)
+            if key[1] == "matrix":
+                entries = np.where(self._chance(0.1), np.eye(*shape) + entries / 50, entries)
             genes[key] = _Genes(
-                entries=alike * common + apart * rng.normal(size=common.shape),
+                entries=entries,
                 rows=self._chance(0.25) * rng.uniform(-_DECADES, 0, (_CROWD, rows, 1)) * (rows > 1),
                 columns=self._chance(0.7)
                 * rng.uniform(-2, 0, (_CROWD, 1, columns))
@@ -93,7 +100,7 @@ class _Crowd:
         """Each point changes one kind of gene, in some symbols, and keeps that if it is worse."""
         rng = self._rng
         kind = rng.choice(len(_Genes._fields), (_CROWD, 1, 1), p=[0.55, 0.1, 0.15, 0.2])
-        stride = 10 ** rng.uniform(-1.7, 0.2, kind.shape)
+        stride = 10 ** rng.uniform(-2.7, 0.2, kind.shape)
         tried = {}
         for key, genes in self._genes.items():
             strides = stride * self._chance(0.6)
@@ -110,8 +117,33 @@ class _Crowd:
             for gene, new in zip(genes, tried[key], strict=True):
                 gene[kept] = new[kept]
 
+    def regroup(self) -> None:
+        """The half that is furthest from failing starts again from the nearest few."""
+        order = np.argsort(-self._bad, kind="stable")
+        leaders, trailing = order[:_LEADERS], order[_CROWD // 2 :]
+        trailing = trailing[self._bad[trailing] < self._bad[leaders[-1]]]
+        genes = (gene for genes in self._genes.values() for gene in genes)
+        for array in (self._bad, self._tie, *genes, *self._steering.values()):
+            array[trailing] = array[np.resize(leaders, len(trailing))]
+
     def _values(self, genes: dict[Any, _Genes]) -> dict[Any, np.ndarray]:
-        return {key: _value(key[1], self._facts[key], own) for key, own in genes.items()}
+        values = {key: _value(key[1], self._facts[key], own) for key, own in genes.items()}
+        for key in values:
+            if key[1] == "vector":
+                values[key] = self._steered(values[key], values)
+        return values
+
+    def _steered(self, vector: np.ndarray, values: dict[Any, np.ndarray]) -> np.ndarray:
+        """At some points, a vector follows the thin axis of a sum of covariances."""
+        size = vector.shape[1]
+        fitting = [key for key in self._steering if values[key].shape[1] == size]
+        if not fitting:
+            return vector
+        total = sum(self._steering[key] * values[key] for key in fitting)
+        total = np.where(np.any(total, axis=(1, 2), keepdims=True), total, np.eye(size))
+        leaning = np.linalg.solve(total, vector)
+        lengths = [np.linalg.norm(v, axis=1, keepdims=True) for v in (vector, leaning)]
+        return leaning * lengths[0] / lengths[1]
 
     def _sides(self, values: dict[Any, np.ndarray]) -> list[np.ndarray]:
         """The lines, and then the sides of the given conditions."""

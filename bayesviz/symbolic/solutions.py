@@ -12,7 +12,8 @@ import sympy as sp
 from ..language import _
 from . import precise, rough
 from .budget import TooLong, attempt, for_each, within
-from .comparison import Counterexample, confirmed, has_i
+from .comparison import Counterexample, confirmed
+from .domain import has_i
 from .given import Given
 from .inverses import Inverses
 from .matrices import each, entries_of, inverse

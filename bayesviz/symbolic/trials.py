@@ -323,10 +323,11 @@ class Case:
             numbers = {symbol: precise.number(point[symbol]) for symbol in self.symbols}
             return [each(lambda e: precise.number(e, numbers, noisy), f) for f in self.forms[which]]
 
-    def value_of(self, term: Node, point: Point) -> Value:
-        """That of any part of a line."""
+    def value_of(self, term: Node, point: Point, kind: type[World] = World) -> Value:
+        """Worked out from the term's tree, in a world that may watch for something on the way."""
+        fields = vars(replace(self.world, point=point, numeric=True, known={}))
         with mpmath.workdps(DIGITS):
-            return replace(self.world, point=point, numeric=True, known={}).value(term)
+            return kind(**fields).value(term)
 
     def in_floats(self, points: list[Point]) -> list[Any]:
         """The lines' first entries at many points at once, to pick those worth a closer look."""

@@ -18,6 +18,7 @@ from bayesviz.symbolic import (
     det,
     diff,
     equation,
+    expand,
     identity,
     matrix,
     norm,
@@ -87,6 +88,7 @@ def test_the_hat_matrix_is_not_the_identity():
         (lambda: matrix("X", shape=(3, d)), r"given=\{N: 3\}"),
         (lambda: matrix("X", shape=N), r"shape=\(N, d\)"),
         (lambda: (y.T * y).explicit(), r"\.at\(\{N: 3\}\)"),
+        (lambda: derive(X * w, expand(), given={N: 3, d: 2}), "only if its size is d"),
         (lambda: derive((y.T * y).at({N: 7}), y.T * y), "changes its size"),
     ],
 )
