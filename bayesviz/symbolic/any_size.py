@@ -20,8 +20,9 @@ import sympy as sp
 from ..language import _
 from . import calculus, notation, symbols  # which are still loading when this is
 from .errors import FormulaAttributeError, FormulaError
+from .shapes import sizes_in
 from .term import Term, as_term, dot, rewritten, substituted
-from .tree import Node, Unverifiable, walk
+from .tree import Node, Unverifiable, symbols_for, walk
 from .world import NeedsSize, World
 
 _ALGEBRA = {"add", "subtract", "negative", "multiply", "divide", "power", "call"}
@@ -70,12 +71,11 @@ class Whole(sp.Atom):
 
     @property
     def is_square(self) -> bool:
-        return self.term.kind == "matrix"
+        return self.term.kind == "matrix" and len(set(self.term.extent)) == 1
 
     @property
-    def shape(self) -> tuple[Any, Any]:
-        d, kind = symbols.d, self.term.kind
-        return (1 if kind == "row" else d), (1 if kind == "vector" else d)
+    def shape(self) -> tuple[Any, ...]:
+        return tuple(_size(name) if name else 1 for name in self.term.extent)
 
     rows, cols = property(lambda self: self.shape[0]), property(lambda self: self.shape[1])
 
@@ -192,14 +192,21 @@ def _symbols(term: Term) -> list[Any]:
 
 
 def _fixed(term: Term) -> sp.Tuple:
-    """d and the entries, which nothing can vary while the vectors stay whole."""
+    """The sizes and the entries, which nothing can vary while the vectors stay whole."""
     arrays = [symbol for symbol in _symbols(term) if symbol.kind != "scalar" and not symbol.parts]
-    return sp.Tuple(symbols.d, *(entry for symbol in arrays for entry in _entries(Whole(symbol))))
+    entries = (entry for symbol in arrays for entry in _entries(Whole(symbol)))
+    return sp.Tuple(symbols.d, *map(_size, sizes_in(walk(term))), *entries)
+
+
+def _size(name: str) -> Term:
+    return symbols.d if name == "d" else symbols.size(name)
 
 
 @cache
 def _entries(symbol: Whole) -> list[sp.Symbol]:
-    return sorted(symbol.term.explicit(_NAMED_ENTRIES).free_symbols, key=str)
+    term = symbol.term
+    entries = symbols_for(term.label, term.kind, (_NAMED_ENTRIES, _NAMED_ENTRIES), term.data)
+    return sorted(sp.Matrix(entries).free_symbols, key=str)
 
 
 def _fingerprint(term: Term) -> int:
@@ -209,7 +216,9 @@ def _fingerprint(term: Term) -> int:
     def of(node: Node) -> int:
         if id(node) not in known:
             parts = tuple(map(of, node.parts))
-            known[id(node)] = hash((node.op, node.kind, node.label, repr(node.data), parts))
+            known[id(node)] = hash(
+                (node.op, node.kind, node.label, repr(node.data), node.sizes, parts)
+            )
         return known[id(node)]
 
     return of(term)

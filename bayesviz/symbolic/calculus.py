@@ -12,7 +12,7 @@ from .term import Term, as_symbol, as_term
 def _repeated(op: str, term: Term, index: Any) -> Term:
     index = as_term(index)
     if index.op != "symbol" or index.data.upto is None:
-        raise ValueError(f"{index.latex} is not an index. Make one with index('n', size('N')).")
+        raise ValueError(f"{index} is not an index. Make one with index('n', size('N')).")
     return Term(op, (term, index, as_term(1), index.data.upto), term.kind)
 
 

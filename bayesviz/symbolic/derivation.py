@@ -12,6 +12,7 @@ from .shapes import sizes_in, stretched
 from .solutions import verify_equivalent
 from .steps import Step, on_each_side
 from .term import Term, as_term
+from .text import without_latex
 from .tree import Node, Unverifiable, dimensions
 from .typeset import lines_of, portable_latex, text_latex, text_width, width
 from .verify import Counterexample, Verdict, verify, verify_proportional
@@ -233,7 +234,7 @@ def derive(start: Any, *steps: Any, given: Any = None, unknown: Any = None) -> D
             name = _("Step {n} ({reason})") if step.reason else _("Step {n}")
             name = name.format(n=number, reason=step.reason)
             why = _("it is nested too deeply") if isinstance(fault, RecursionError) else fault
-            error = StepError(_(_FAILURES[status]).format(step=name, why=why))
+            error = StepError(_(_FAILURES[status]).format(step=name, why=without_latex(str(why))))
             error.step, error.status = number, status
             raise error from None
         rows.append(row)
@@ -246,9 +247,7 @@ def _unknowns(unknown: Any) -> list[Term]:
     several = unknown if isinstance(unknown, list | tuple) else [] if unknown is None else [unknown]
     for term in (terms := list(map(as_term, several))):
         if term.op != "symbol":
-            raise ValueError(
-                f"unknown must be a single symbol or a list of them, not {term.latex}."
-            )
+            raise ValueError(f"unknown must be a single symbol or a list of them, not {term}.")
     return terms
 
 

@@ -1,5 +1,6 @@
 """Turn a formula into a function of numpy arrays."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -9,10 +10,9 @@ import numpy as np
 from .errors import FormulaError
 from .matrices import each
 from .precise import is_real
-from .tree import Node, dimensions
+from .tree import Node, dimensions, walk
 from .world import World
 
-_AXES = {"scalar": [], "vector": ["d"], "row": ["d"], "matrix": ["d", "d"]}
 _DIGITS = 20
 
 
@@ -22,16 +22,24 @@ def numeric_function(term: Node, symbols: list[Any]) -> Callable[..., Any]:
     def at_one_point(*arrays: np.ndarray) -> np.ndarray:
         d, values = possible[0] if len(possible) == 1 else None, dict[Any, Any]()
         for symbol, array in zip(symbols, arrays, strict=True):
-            if symbol.kind != "scalar" or symbol.data.role == "dimension":
-                d = array.shape[-1] if symbol.kind != "scalar" else int(array)
+            if symbol.data.role == "dimension":
+                d = int(array)
+            for size, count in zip(reversed(_sizes(symbol)), reversed(array.shape), strict=False):
+                if size == "d":
+                    d = count
+                else:
+                    values[size, "scalar"] = mpmath.mpf(count)
             values |= _values(symbol, array)
+        if d is None and not any("d" in n.extent or n.key == ("d", "scalar") for n in walk(term)):
+            d = 1 if possible else None  # only other sizes matter
         if possible and d is None:
             raise FormulaError("This formula depends on d: list d, or a vector, among the symbols.")
         try:
             with mpmath.workdps(_DIGITS):
                 numbers = World(d, bound=values, point={}, numeric=True).value(term)
         except ArithmeticError:
-            return np.full([d or 1] * len(_AXES[term.kind]), np.nan)
+            counts = [d if size == "d" else int(values[size, "scalar"]) for size in _sizes(term)]
+            return np.full([count or 1 for count in counts], np.nan)
         result = np.array(each(lambda n: float(n.real) if is_real(n) else np.nan, numbers), float)
         return result.ravel() if term.kind in ("vector", "row") else result
 
@@ -46,7 +54,7 @@ def numeric_function(term: Node, symbols: list[Any]) -> Callable[..., Any]:
                     f"not shape {array.shape}. Add brackets, even when d = 1."
                 )
         inputs = ",".join(f"({','.join(_axes(symbol))})" for symbol in symbols)
-        output = ",".join("m" for _ in _AXES[term.kind])
+        output = ",".join(f"out_{_axis(size)}" for size in _sizes(term))
         result = (
             np.vectorize(at_one_point, signature=f"{inputs}->({output})")(*arrays)
             if arrays
@@ -57,8 +65,16 @@ def numeric_function(term: Node, symbols: list[Any]) -> Callable[..., Any]:
     return function
 
 
+def _sizes(node: Node) -> list[str]:
+    return [size for size in node.extent if size]
+
+
+def _axis(size: str) -> str:
+    return re.sub(r"\W", "_", size)
+
+
 def _axes(symbol: Node) -> list[str]:
-    return [f"over_{id(index)}" for index in symbol.parts] + _AXES[symbol.kind]
+    return [f"over_{id(index)}" for index in symbol.parts] + list(map(_axis, _sizes(symbol)))
 
 
 def _values(symbol: Node, array: np.ndarray) -> dict[Any, Any]:

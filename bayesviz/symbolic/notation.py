@@ -11,6 +11,7 @@ from . import numeric
 from .errors import FormulaError
 from .integrals import logarithm, standard_normal_cdf
 from .numeric import on_arrays
+from .shapes import stretched
 from .symbols import I, define, pi
 from .term import Term, as_term
 from .tree import kind_in_words
@@ -220,7 +221,8 @@ def normal(x: Any, mean: Any, variance: Any) -> Term:
     if x.kind == "scalar":
         density = exp(-((x - mean) ** 2) / (2 * variance)) / sqrt(2 * pi * variance)
     else:
+        unit, variance = (stretched(m, (x.extent[0], x.extent[0])) for m in (I, variance))
         distance = (x - mean).T * variance**-1 * (x - mean)
-        d = define("d", trace(I))  # not the symbol, which a formula may use for something else
+        d = define("d", trace(unit))  # not the symbol, which a formula may use for something else
         density = exp(-distance / 2) / ((2 * pi) ** (d / 2) * sqrt(det(variance)))
     return define(r"\mathcal{N}", density, of=(x, mean, variance))

@@ -30,6 +30,8 @@ def from_plain(thing: Any) -> Term:
         return _expression(thing)
     if isinstance(thing, Real) and not isinstance(thing, bool):
         return _number(thing)
+    if isinstance(thing, complex):
+        return _expression(sp.sympify(thing))
     sentences = [
         _("Expected a formula or a number, but got a {type}.").format(type=type(thing).__name__)
     ]

@@ -31,7 +31,7 @@ def _sizes(rows: Any, columns: Any) -> Sizes:
         is_symbol = isinstance(count, Term) and count.op == "symbol"
         if not (is_symbol and count.data.role in ("size", "dimension")):
             raise ValueError(
-                f'A size is d, or a symbol such as N = size("N"), not {count!r}. '
+                f'A size is d, or a symbol such as N = size("N"), not {count}. '
                 "To fix it, pass given={N: 3} to derive."
             )
     return rows.label, columns.label

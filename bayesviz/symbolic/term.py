@@ -236,7 +236,7 @@ class Term(Node):
         try:
             return self._plain.as_immutable() if self.kind in _ARRAYS else self._plain
         except (ValueError, ArithmeticError):
-            return self.op, self.kind, self.label, self.parts, self.data
+            return self.op, self.kind, self.label, self.parts, self.data, self.sizes
 
     def __eq__(self, other: object) -> bool:
         """As in sympy: the same expression, but for the order of sums and products of scalars."""

@@ -333,3 +333,17 @@ def test_constants_stay_formulas():
     assert (np.int64(2) * ln(np.float64(2))).latex == r"2 \, \ln 2"
     assert "bmatrix" in det([[2, 1], [1, 3]]).latex
     assert (round(ln(2), 3), f"{ln(2):.2f}", f"{ln(2) * x.T}") == (0.693, "0.69", "ln(2)*x.T")
+
+
+def test_sympys_spelling_knows_an_oblong_matrix():
+    X = matrix("X", shape=(N, d))
+    assert X.shape == (N, d) and not X.is_square
+    derive(sp.log((X.T * X).det()) * sp.trace(X * X.T), ln(det(X.T * X)) * (X.T * X).trace())
+    with pytest.raises(ValueError, match="explicit"):
+        sp.exp((X.T * X).trace()).subs(N, 2)
+
+
+def test_a_wrong_step_quotes_no_latex():
+    phi = scalar(r"\varphi")
+    with pytest.raises(StepError, match="with varphi = "):
+        derive(phi, phi + 1)
