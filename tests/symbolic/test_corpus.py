@@ -54,6 +54,7 @@ def is_missed(line, status):
     return line.lstrip("?").startswith("T") != (status in ("proved", "tested"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", [line for batch in BATCHES for line in steps(batch)])
 def test_a_true_step_passes_and_a_false_one_does_not(line):
     status = outcome(line)
