@@ -58,16 +58,16 @@ def test_it_recovers_from_a_wrong_encoding_and_text_stays_text(page):
     assert lab_driver.evaluate(page, "mine.model.means") == [[4, 22], [25, 58]]
 
 
-def test_the_menus_and_first_rows_outlast_a_refusal(page):
+def test_the_menus_and_first_lines_outlast_a_refusal(page):
     for name in ("first.csv", "second.csv"):
         send(page, name, f"Pets in {name}\n{PETS}".encode())
         wait_for(page, f"Fitted {name}")
         expect(page.get_by_label("features").locator("option:checked")).to_have_count(2)
         page.get_by_label("target").select_option(label="mass")
         wait_for(page, f"Cannot use {name}")
-        for menu in ("encoding", "header", "decimal", "target"):
+        for menu in ("encoding", "separator", "header", "decimal", "target"):
             expect(page.get_by_label(menu)).not_to_have_value("")
-        expect(page.get_by_label("The first rows")).to_contain_text("height")
+        expect(page.get_by_label("The first lines")).to_contain_text("height")
     page.get_by_label("target").select_option(label="automatic")
     wait_for(page, "Fitted second.csv")
     expect(page.get_by_label("target")).to_have_value("automatic")
@@ -87,3 +87,15 @@ def test_the_same_name_can_be_sent_again_once_corrected(page):
     wait_for(page, "The file is empty")
     send(page, "pets.csv", PETS.encode())
     wait_for(page, "Fitted pets.csv: 6 rows")
+
+
+def test_the_separator_and_missing_values_are_controls(page):
+    rows = "".join(f"North,{n} {n}.5 {'ab'[n % 2]}\n" for n in range(8))
+    send(page, "plots.txt", rows.encode())
+    wait_for(page, "A row could be cut into")
+    expect(page.get_by_label("The first lines")).to_contain_text("North,0 0.5 a")
+    page.get_by_label("separator").select_option(label="spaces")
+    wait_for(page, "Fitted plots.txt: 8 rows")
+    page.get_by_label("missing").fill("0.5")
+    page.get_by_label("missing").press("Enter")
+    wait_for(page, "Fitted plots.txt: 7 rows")

@@ -271,3 +271,8 @@ def test_a_random_table_comes_back(seed, writer):
     X_read, y_read = read(title + WRITERS[writer](X.join(y)))
     pd.testing.assert_frame_equal(X_read, X, check_exact=True)
     pd.testing.assert_series_equal(y_read, y)
+
+
+def test_a_wide_table():
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(6, 1500)).round(2)).add_prefix("gene")
+    pd.testing.assert_frame_equal(read(X.assign(k=[*"ab"] * 3).to_csv(index=False))[0], X)

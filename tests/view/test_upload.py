@@ -386,7 +386,7 @@ def test_the_first_lines_are_shown_as_they_are_with_the_header_in_bold():
     cells = re.findall(r"(bold|normal)\">([^<>]*)</td>", panel.state.first_lines())
     assert cells[:4] == [
         ("normal", "&lt;b&gt;Pets&lt;/b&gt;"),
-        ("normal", ""),
+        ("normal", " "),
         ("bold", "mass ; height ; kind"),
         ("normal", "3 ; 20 ; cat"),
     ]

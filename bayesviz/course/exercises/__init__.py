@@ -109,7 +109,8 @@ class Formula(Exercise):
         if isinstance(answer, str):
             return _("Write the formula with the lesson's symbols, without quotation marks.")
         fault = formula_fault(answer, target, self.given)
-        if fault and not any(map(is_wide, fault)):  # a Chinese sentence may start with a symbol
+        # A Chinese sentence may start with a symbol, and any sentence with code such as sp.exp.
+        if fault and not any(map(is_wide, fault)) and not fault.startswith("sp."):
             fault = fault[0].upper() + fault[1:]
         return fault and sentence(fault)
 

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
@@ -35,51 +36,56 @@ def read_grid(
     if not layout.body:
         return pd.DataFrame(columns=range(len(layout.names)), dtype="category")
     width, first = len(layout.names), layout.body[0]
+    check_size(cells=width * layout.file.lines)
     text, delimiter = delimited(layout.file.text, layout.separator)
-    text = text.split("\n", first.line)[-1].rstrip("\n")
-    check_size(cells=width * text.count("\n"))
+    text = text.split("\n", first.line)[-1]
     if '"' in text and not plain:
         text = _QUOTED_MARKER.sub(rf'"\1{QUOTED}"', text)
     if "#" in text and 0 in layout.pattern.numeric and not plain:
         text = _COMMENT.sub("", text)
 
-    def parse(numeric: Collection[int]) -> pd.DataFrame:
-        textual = [j for j in range(width) if j not in numeric]
-        frame = pd.read_csv(
-            io.BytesIO(text.encode()),
-            sep=delimiter,
-            header=None,
-            dtype=dict.fromkeys(textual, object),
-            decimal=mark or ".",
-            na_values=dict.fromkeys(numeric, MISSING),
-            keep_default_na=False,
-            skip_blank_lines=False,  # so that each row keeps its number
-            skipinitialspace=True,
-            low_memory=False,  # or a word far down would leave a column half numbers, half text
-        )
-        for j in frame.columns.intersection(textual):
-            frame[j] = respelled(frame[j].astype("category"), str.strip)
-        return frame
-
     numbers: Iterable[int] | None = None
-    with suppress(pd.errors.ParserError):
-        if delimiter.isascii() and _is_regular(frame := parse(numeric), text, delimiter, width):
-            numbers = range(first.number, first.number + len(frame))
+    with suppress(pd.errors.ParserError, pd.errors.EmptyDataError):
+        if delimiter.isascii():
+            frame = _parse(text, delimiter, width, numeric, mark)
+            if _is_regular(frame, text, delimiter, width):
+                numbers = range(first.number, first.number + len(frame))
     if numbers is None:
         numbers = even = _evened(rows_of(text, delimiter, first.number), layout, report, plain)
         text, delimiter = with_tabs([*even.values()], width), "\t"
-        frame = parse(numeric)
+        frame = _parse(text, delimiter, width, numeric, mark)
 
     if unsure := [j for j in numeric if not _is_plain(frame[j], mark)]:
-        frame[unsure] = parse(())[unsure]
-    floats = {j: float for j in numeric if j not in unsure}
+        frame = _parse(text, delimiter, width, {*numeric} - {*unsure}, mark)
+    floats = {j: float for j in numeric if frame[j].dtype == np.int64}
     grid = frame.iloc[:, :width].astype(floats).set_axis(pd.Index(numbers, name="row"))
     return grid[~blank] if (blank := is_blank(grid)).any() else grid
 
 
+def _parse(
+    text: str, delimiter: str, width: int, numeric: Collection[int], mark: str
+) -> pd.DataFrame:
+    textual = [j for j in range(width) if j not in numeric]
+    frame = pd.read_csv(
+        io.BytesIO(text.encode()),
+        sep=delimiter,
+        header=None,
+        dtype=dict.fromkeys(textual, object),
+        decimal=mark or ".",
+        na_values=dict.fromkeys(numeric, MISSING),
+        keep_default_na=False,
+        skip_blank_lines=False,  # so that each row keeps its number
+        skipinitialspace=delimiter == SPACES or '"' in text,  # it slows pandas down
+        low_memory=False,  # or pandas 3.0 may cut a long row short in silence
+    )
+    for j in frame.columns.intersection(textual):
+        frame[j] = respelled(frame[j].astype("category"), str.strip)
+    return frame
+
+
 def is_blank(frame: pd.DataFrame) -> np.ndarray:
     blank = np.ones(len(frame), dtype=bool)
-    for _j, column in frame.items():
+    for _j, column in takewhile(lambda _item: blank.any(), frame.items()):
         cells = column.array[blank]
         blank[blank] = cells.isna() | (cells == "")
     return blank
@@ -89,7 +95,7 @@ def _is_regular(frame: pd.DataFrame, text: str, delimiter: str, width: int) -> b
     """Whether each line was one whole row. pandas fills up a short row in silence."""
     if frame.shape[1] < width or not is_blank(frame.iloc[:, width:]).all():
         return False
-    if '"' in text and len(frame) != text.count("\n") + 1:
+    if '"' in text and len(frame) != text.count("\n", 0, -1) + 1:
         return False
     if is_blank(frame[is_blank(frame[[width - 1]])]).all():
         return True

@@ -132,9 +132,12 @@ def _without(markers: list, column: pd.Series) -> pd.Series:
 def _without_repeated_header(grid: pd.DataFrame, layout: Layout, report: Report) -> pd.DataFrame:
     if not layout.header or layout.file.header:
         return grid
-    repeats = grid
-    for j, name in zip(grid, layout.header[0].cells, strict=False):
-        repeats = repeats[repeats[j] == name]
+    names = layout.header[0].cells
+    if not len(suspects := grid[grid[0] == names[0]]):
+        return grid
+    repeats = suspects[
+        [cells[: len(names)] == names[: len(cells)] for cells in suspects.to_numpy().tolist()]
+    ]
     if not len(repeats):
         return grid
     cause = _("Row {number} repeats the header.").format(number=repeats.index[0])

@@ -77,7 +77,7 @@ def find_layout(
         header.append(body.pop(0))
     if top in comments:
         header[0] = top._replace(cells=_uncommented(top.cells, pattern))
-    if not plain and _skips_row_names(header[0].cells, body, pattern):
+    if not plain and _skips_row_names(header[-1], body, pattern):
         header = [row._replace(cells=["", *row.cells]) for row in header]
     names = _names(header, trimmed(top.cells)[-1] if number else hint, report)
     widths = [len(trimmed(row.cells)) for row in body]
@@ -138,9 +138,11 @@ def _likeliest(rows: list[Row], pattern: Pattern, hint: str | None) -> Row | Non
     return next(iter(full or hinted[-1:]), None)
 
 
-def _skips_row_names(names: list[str], body: list[Row], pattern: Pattern) -> bool:
+def _skips_row_names(header: Row, body: list[Row], pattern: Pattern) -> bool:
     """R writes no cell above its row names, which all differ. Otherwise the last name is lost."""
-    first = [row.cells[0] for row in body]
+    names, first = header.cells, [row.cells[0] for row in body]
+    if body and body[0].number > header.number + 1:  # a title, more likely
+        return False
     if len(names) != pattern.width - 1 or len({*first}) < len(first):
         return False
     fractions = any(re.fullmatch(r"-?\d*[.,]\d+([eE].*)?", cell) for cell in first)

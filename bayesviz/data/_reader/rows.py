@@ -2,12 +2,14 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...language import _
 
 SAMPLE = 200  # the layout is judged by this many rows that aren't blank
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|.+")
 
 
 class Row(NamedTuple):
@@ -18,8 +20,7 @@ class Row(NamedTuple):
 
 def rows_of(text: str, delimiter: str, first: int = 1, as_saved: bool = False) -> Iterator[Row]:
     """Yield the rows that aren't blank, with their cells stripped or just as they were saved."""
-    # StringIO would hold four bytes a character.
-    lines = io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", newline="")
+    lines = (line[0] for line in _LINE.finditer(text))  # no copy, where only the first are wanted
     # Strict, or a stray quote would swallow the rows after it.
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=not as_saved, strict=True)
     number, line = first - 1, 0

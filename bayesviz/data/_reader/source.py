@@ -34,6 +34,7 @@ _OTHER_FORMATS = {
 @dataclass
 class File:
     text: str  # a workbook or an ARFF file is written out with tabs
+    lines: int
     format: str  # "text", "xlsx" or "arff"
     encoding: str = ""
     header: int | None = None  # the row of names, if the format says
@@ -52,19 +53,20 @@ def open_file(
         rows = read_sheet(content, sheet, hint, report)
         width = max(map(len, rows), default=0)
         check_size(cells=width * len(rows))
-        return File(with_tabs(rows, width), "xlsx")
+        return File(with_tabs(rows, width), len(rows), "xlsx")
 
     # JSON's rule never guesses a legacy encoding: it is UTF-8, or UTF-16 or 32 where marked.
     encoding = encoding or json.detect_encoding(content)
     text = _decode(content, encoding, report)
     if text.startswith("```"):  # pasted with its Markdown fence, whose lines become blank
         text = re.sub(r"(?m)^```\w*", "", text)
-    check_size(rows=(text.count("\n") or text.count("\r")) - 1)
+    lines = text.count("\n") or text.count("\r")
+    check_size(rows=lines - 1)
     if not is_arff(text):
-        return File(text, "text", encoding)
+        return File(text, lines, "text", encoding)
     check_size(cells=text.count(","))
     rows, categorical = read_arff(text)
-    return File(with_tabs(rows), "arff", encoding, 1, categorical)
+    return File(with_tabs(rows), lines, "arff", encoding, 1, categorical)
 
 
 def check_size(size: int = 0, rows: int = 0, cells: int = 0) -> None:
@@ -88,7 +90,7 @@ def _read_bytes(source: Source) -> bytes:
     if source.seekable():
         check_size(size=source.seek(0, os.SEEK_END))
         source.seek(0)  # so that an upload can be read again, with another target
-    content = source.read(MAX_BYTES + 1)
+    content = source.read() if source.seekable() else source.read(MAX_BYTES + 1)
     if isinstance(content, str):
         raise ValueError("The file is open as text. Pass its path, or open it with mode 'rb'.")
     check_size(size=len(content))

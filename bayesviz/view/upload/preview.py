@@ -36,7 +36,7 @@ def lines(file: File, layout: Layout | None) -> str:
     rows = [
         f'<td style="{style}; opacity: 0.65; text-align: right">{numbers.get(line, "")}</td>'
         f'<td style="{style}; font-weight: {"bold" if line in bold else "normal"}">'
-        f"{html.escape(_cut(text, _LONGEST_LINE))}</td>"
+        f"{html.escape(_cut(text, _LONGEST_LINE)) or ' '}</td>"
         for line, text in enumerate(texts[:count])
     ]
     return _titled(_("The first lines, as they are"), rows) if file.text.strip() else ""
