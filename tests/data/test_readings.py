@@ -276,3 +276,8 @@ def test_a_random_table_comes_back(seed, writer):
 def test_a_wide_table():
     X = pd.DataFrame(np.random.default_rng(0).normal(size=(6, 1500)).round(2)).add_prefix("gene")
     pd.testing.assert_frame_equal(read(X.assign(k=[*"ab"] * 3).to_csv(index=False))[0], X)
+
+
+@pytest.mark.parametrize("labels", [["007", "7"], ["TRUE", "false"], ["Inf", "1e3"], ["e5", "5"]])
+def test_labels_that_look_like_values_stay_as_written(labels):
+    assert read(with_labels(labels * 3))[1].tolist() == labels * 3
