@@ -39,7 +39,14 @@ def test_every_class_is_kept(name):
 
 
 @pytest.mark.parametrize(
-    "labels", [["AABB", "AaBb", "aabb"], ["RR", "Rr", "rr", "unknown"], ["T/T", "T/t", "t/t"]]
+    "labels",
+    [
+        ["AABB", "AaBb", "aabb"],
+        ["RR", "Rr", "rr", "unknown"],
+        ["T/T", "T/t", "t/t"],
+        ["WxWx", "Wxwx", "wxwx"],
+        ["Vg/Vg", "Vg/vg", "vg/vg"],
+    ],
 )
 def test_genotypes_stay_apart(labels):
     assert read(with_labels(labels * 3))[1].tolist() == labels * 3
@@ -57,7 +64,9 @@ def test_a_word_in_another_case_is_the_same_class(labels, classes):
     assert Counter(read(with_labels(labels))[1]) == classes
 
 
-@pytest.mark.parametrize("labels", [["M", "M", "m", "F"], ["ABc", "ABc", "AbC", "xyz"]])
+@pytest.mark.parametrize(
+    "labels", [["M", "M", "m", "F"], ["ABc", "ABc", "AbC", "xyz"], ["Sod1", "Sod1", "SOD1", "none"]]
+)
 def test_codes_that_differ_in_case_get_a_question(labels):
     text = with_labels(labels * 2)
     with pytest.raises(ValueError, match=r"Row 4 .* ignore_case=True.* categorical=\['k'\]"):
@@ -67,7 +76,10 @@ def test_codes_that_differ_in_case_get_a_question(labels):
     assert read(text, categorical=["k"])[1].tolist() == labels * 2
 
 
-@pytest.mark.parametrize("labels", [["NA", "EU", "AS"], ["null", "alternative"]])
+@pytest.mark.parametrize(
+    "labels",
+    [["NA", "EU", "AS"], ["null", "alternative"], ["#NULL!", "ash", "elm"], [".", "ash", "elm"]],
+)
 def test_a_marker_that_may_be_a_class_gets_a_question(labels):
     text = with_labels(labels * 4)
     with pytest.raises(ValueError, match=rf"missing=\['{labels[0]}'\].* categorical=\['k'\]"):
@@ -220,8 +232,9 @@ def zipped(name, text):
         (zipped("mimetype", "application/vnd.oasis.opendocument.spreadsheet"), r"\.ods"),
         (gzip.compress(b"w,k", mtime=0), "compressed"),
         ("<!DOCTYPE html><table>", "web page"),
+        (b"r\x02\x01\0\x03\0\xff\xfe data", "own format"),
     ],
-    ids=["json", "json lines", "zip", "ods", "gzip", "html"],
+    ids=["json", "json lines", "zip", "ods", "gzip", "html", "binary"],
 )
 def test_other_formats_are_named(content, kind):
     with pytest.raises(ValueError, match=f"{kind}.* CSV UTF-8"):
@@ -281,3 +294,28 @@ def test_a_wide_table():
 @pytest.mark.parametrize("labels", [["007", "7"], ["TRUE", "false"], ["Inf", "1e3"], ["e5", "5"]])
 def test_labels_that_look_like_values_stay_as_written(labels):
     assert read(with_labels(labels * 3))[1].tolist() == labels * 3
+
+
+def test_a_rare_na_among_regions_gets_a_question_and_among_logicals_is_missing():
+    with pytest.raises(ValueError, match=r"'NA' .* may be a label"):
+        read(with_labels(["EMEA", "APAC"] * 9 + ["NA"]))
+    assert len(read(with_labels(["TRUE", "FALSE"] * 9 + ["NA"]))[1]) == 18
+    assert read(with_labels(["+", "-"] * 3))[1].tolist() == ["+", "-"] * 3
+
+
+@pytest.mark.parametrize("separator", ", ")
+def test_a_label_that_holds_the_separator_is_not_taken_for_a_remark(separator):
+    rows = [f"{n}.5 {label}" for n, label in enumerate(["dog", "red fox", "red deer"] * 4)]
+    with pytest.raises(ValueError, match=r"Row 2 .* has 3 cells, but the table has 2.* quote"):
+        read("\n".join(rows).replace(" ", separator), header=0)
+
+
+def test_categories_with_no_header_get_a_question():
+    with pytest.raises(ValueError, match="header=0"):
+        read("k,z,e\n" + "f,s,e\nx,y,p\n" * 4)
+
+
+@pytest.mark.parametrize("comments", ["% run 3\n% w h k", "# w, h, k"])
+def test_other_comments_give_the_names(comments):
+    X, y = read(comments + "\n1.5 2 0\n2.5 3 1" * 2)
+    assert (X.to_dict("list"), y.name) == ({"w": [1.5, 2.5] * 2, "h": [2, 3] * 2}, "k")

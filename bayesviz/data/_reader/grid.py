@@ -107,24 +107,27 @@ def _evened(
     rows: Iterable[Row], layout: Layout, report: Report, plain: bool
 ) -> dict[int, list[str]]:
     """The rows by their numbers, less any whose cells can't be matched to the columns."""
-    width, even, uneven, misfits = len(layout.names), {}, [], {}
+    width, rows = len(layout.names), list(rows)
+    even, uneven, misfits = {}, [], {}
     # With no names to go by, a remark at the end of some rows is no fault.
     is_forgiving = not report.strict or not layout.header
+    cut_in_two = _labels_cut_in_two(rows, layout) if is_forgiving else set()
     for number, cells, _line in rows:
-        if len(cells) != width and (
-            len(trimmed(cells)) > width or (len(cells) < width and not plain)
-        ):
-            if not (is_forgiving and layout.pattern.is_in_step(cells)):
-                misfits[number] = cells
-                continue
-            uneven.append(number)
-        even[number] = cells[:width]
+        is_short = len(cells) < width and not plain
+        is_uneven = is_short or (len(cells) > width and len(trimmed(cells)) > width)
+        is_forgiven = is_uneven and is_forgiving and layout.pattern.is_in_step(cells)
+        if number in cut_in_two or (is_uneven and not is_forgiven):
+            misfits[number] = cells
+        else:
+            even[number] = cells[:width]
+            uneven += [number] if is_uneven else []
     if uneven and layout.header:
-        message = _("Row {rows} had too few or too many cells. Absent ones count as empty.")
+        message = _("Row {rows}: absent cells count as empty, and extra ones are not used.")
         report.note(message.format(rows=listing(uneven)))
     if misfits:
         number, cells = next(iter(misfits.items()))
         message = _("Row {number} ({cells}) has {count} cells, but the table has {width} columns.")
+        width = min(width, len(cells) - 1) if number in cut_in_two else width
         # Many would mean that we have misread the table, and not that some rows are damaged.
         are_few = even and len(misfits) <= max(2, len(even) / 10)
         (report if are_few else Report()).fault(
@@ -134,6 +137,16 @@ def _evened(
             instead=_("Left out what can't be read: row {rows}.").format(rows=listing([*misfits])),
         )
     return even
+
+
+def _labels_cut_in_two(rows: list[Row], layout: Layout) -> set[int]:
+    """The rows that go on after a word that no row ends in, as "red fox" does among "dog"."""
+    widths = [len(row.cells) for row in layout.header]
+    end = max(widths) if widths else min(len(row.cells) for row in layout.body)
+    alone = {row.cells[-1] for row in rows if len(row.cells) == end}
+    if not alone or end - 1 in layout.pattern.numeric:
+        return set()
+    return {n for n, cells, _line in rows if any(cells[end:]) and cells[end - 1] not in alone}
 
 
 def _is_plain(parsed: pd.Series, mark: str) -> bool:

@@ -10,7 +10,8 @@ from ...phrases import listed, sentences
 from .report import Report
 from .text import MISSING, NUMBER, QUOTED, cite, counts_of, emptied, fold, respelled, tidy
 
-_GENOTYPE = re.compile(r"(?:([a-z])/?\1[/;,]?)+")  # in lower case, as in aabb
+_GENOTYPE = re.compile(r"(?:([a-z]\w{0,3}?)/?\1[/;,]?)++")  # in lower case, as in aabb or vg/vg
+_ERROR = re.compile(r"#[A-Z/0]+[!?]|\.|-+")  # what a spreadsheet, SPSS or Stata may leave in a gap
 
 
 def as_labels(column: pd.Series, ignore_case: bool | None, report: Report, ask: bool) -> pd.Series:
@@ -31,7 +32,9 @@ def as_labels(column: pd.Series, ignore_case: bool | None, report: Report, ask: 
 
     counts = counts_of(column)
     markers = [cell for cell in counts if cell.removesuffix(QUOTED) in MISSING]
-    for cell in (doubtful := _may_be_labels(markers, counts, is_class=ask)):
+    doubtful = _may_be_labels(markers, counts, is_class=ask)
+    errors = [*filter(_ERROR.fullmatch, counts)] if ask and "+" not in counts else []
+    for cell in doubtful + errors:
         cause = _("{cell}, which may be a label or a missing value.").format(
             cell=cite(column, [cell])[1]
         )
@@ -49,7 +52,8 @@ def as_labels(column: pd.Series, ignore_case: bool | None, report: Report, ask: 
         recased = [cell for cell in others if _cases(cell) != _cases(commonest)]
         is_genotype = bool(recased and _GENOTYPE.fullmatch(key))
         # Setosa among setosa is a slip of the hand. In a code, case may be the whole point.
-        is_slip = not are_codes and not is_genotype and all(map(_is_usual_case, recased))
+        is_code = are_codes or is_genotype or re.fullmatch(r"[a-z]{1,3}\d+", key)
+        is_slip = not is_code and all(map(_is_usual_case, recased))
         if not recased or ignore_case or (ignore_case is None and is_slip):
             merged |= dict.fromkeys(others, commonest)
         elif ignore_case is None:
@@ -71,10 +75,10 @@ def _may_be_labels(markers: list[str], counts: dict[str, int], is_class: bool) -
     """NA may be North America: if it is quoted, among other such codes, or as common as a class."""
     if quoted := [cell for cell in markers if cell.endswith(QUOTED)]:
         return quoted
-    sizes = {cell: count for cell, count in counts.items() if cell not in markers}
-    if not sizes:
+    if not (sizes := {cell: count for cell, count in counts.items() if cell not in markers}):
         return []
-    if "NA" in markers and all(len(cell) == 2 and cell.isupper() for cell in sizes):
+    is_code = re.compile(r"(?!TRUE|YES)[A-Z]{2,5}").fullmatch
+    if "NA" in markers and all(map(is_code, sizes)):
         return ["NA"]
     many = max(3, sum(sizes.values()) / len(sizes) / 2)
     return [cell for cell in markers if is_class and cell.isalpha() and counts[cell] >= many]

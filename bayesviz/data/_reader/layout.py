@@ -87,8 +87,8 @@ def find_layout(
 
 
 def _uncommented(cells: list[str], pattern: Pattern) -> list[str]:
-    if cells[0] == "#" and len(cells) > pattern.width:
-        return cells[1:]
+    if len(cells[0]) == 1 and len(cells) > pattern.width:
+        return [cell.removesuffix(",") for cell in cells[1:]]
     return [cells[0][1:].strip(), *cells[1:]]
 
 

@@ -48,7 +48,7 @@ class Pattern:
         if 2 * sum(map(bool, cells)) <= len(self.regular):
             return False
         if not (numeric := self.numeric - (set() if cells[0] else {0})):  # unnamed row numbers
-            return 2 * len(recurring) > len(numbers | words)
+            return 2 * len(recurring) > len(numbers | words) or len(cells) - 1 in recurring
         signs = [numbers & numeric, not words & numeric, recurring - self.numeric]
         return sum(map(bool, signs)) >= 2
 
@@ -74,4 +74,4 @@ class Pattern:
 
 
 def is_comment(cells: list[str]) -> bool:
-    return bool(re.match(r"#($| (?!of\b))", " ".join(cells[:2])))
+    return bool(re.match(r"#($| (?!of\b))", " ".join(cells[:2]))) or cells[0] == "%"

@@ -19,15 +19,16 @@ MAX_BYTES = 250_000_000
 MAX_ROWS = 5_000_000
 MAX_CELLS = 50_000_000
 
+_NOT_TEXT = N_(
+    "The file is not a table: it seems to be a picture, a PDF or a program's own format."
+)
 _OTHER_FORMATS = {
     rb"\xd0\xcf\x11\xe0": N_("This is an old .xls workbook, or one with a password."),
     rb"PK.*opendocument\.spreadsheet": N_("This is an OpenDocument spreadsheet (.ods)."),
     rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!": N_("This file is compressed: unpack it."),
     rb'\s*(\{\s*["}]|\[\s*[\[{"])': N_("This is a JSON file."),
     rb"\s*<(?i:\?xml|!doctype|html|table)": N_("This is a web page or an XML file."),
-    rb"%PDF|\x89PNG|\xff\xd8\xff|GIF8|PAR1|\$FL[23]|.NUMPY|MATLAB \d": N_(
-        "The file is not a table: it seems to be a picture, a PDF or a program's own format."
-    ),
+    rb"%PDF|\{\\rtf|<stata_dta>": _NOT_TEXT,
 }
 
 
@@ -103,8 +104,10 @@ def _decode(content: bytes, encoding: str, report: Report) -> str:
     except LookupError:
         cause = _("There is no encoding called {encoding!r}.").format(encoding=encoding)
     except UnicodeDecodeError as error:
+        if re.search(rb"[\0-\x08]", content[:1000]):
+            raise refusal(_(_NOT_TEXT), _("Save it as CSV UTF-8.")) from None
         cause = _("Line {line} of the file is not {encoding} text.").format(
-            line=content.count(b"\n", 0, error.start) + 1, encoding=error.encoding
+            line=content.count(b"\n", 0, error.start) + 1, encoding=encoding
         )
     else:
         if "\0" not in text:
