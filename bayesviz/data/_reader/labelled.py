@@ -43,22 +43,15 @@ def features_and_classes(
         message = _("There are no rows of data under the header {names}.")
         raise ValueError(message.format(names=listing(names)))
     label = _last_column(layout) if options.target is None else _place(layout, options.target)
-    as_written = {
-        _place(layout, n) for n in _as_list(options.categorical) + layout.file.categorical
-    }
+    categorical = _as_list(options.categorical) + layout.file.categorical
+    as_written = {_place(layout, name) for name in categorical}
     numeric = layout.pattern.numeric.intersection(columns) - as_written - {label}
     sample = [[cell for row in layout.body for cell in row.cells[j : j + 1]] for j in numeric]
     mark = "." if layout.file.format == "arff" else usual_mark(sample, layout.separator)
     grid = read_grid(layout, report, numeric, mark if options.decimal in (None, mark) else "")
     grid = _without_repeated_header(grid, layout, report)
-    missing = options.missing
-    by_column = (
-        {_place(layout, n): m for n, m in missing.items()}
-        if isinstance(missing, Mapping)
-        else dict.fromkeys(columns, _as_list(missing))
-    )
-    for j, markers in by_column.items():
-        grid[j] = _without(_as_list(markers), grid[j])
+    for j, markers in _markers_by_column(layout, options).items():
+        grid[j] = _without(markers, grid[j])
 
     def labels(j: int) -> pd.Series:
         if j in as_written:
@@ -80,10 +73,7 @@ def features_and_classes(
         if column.dtype != float and j not in as_written:
             column = as_numbers(column, options.decimal, typed_mark, in_workbook, report)
         if column is None or j in as_written:
-            column = labels(j)
-            column = column.cat.set_categories(
-                pd.Index(sorted({*counts_of(column)} - {""}), dtype="str")
-            )
+            column = _as_categories(labels(j))
         X[names[j]] = column
     return pd.DataFrame(X, copy=False).rename_axis(None), y.astype(str).rename_axis(None)
 
@@ -109,10 +99,21 @@ def _place(layout: Layout, name: str) -> int:
 def _last_column(layout: Layout) -> int:
     """With no names to go by, words at the end of only some rows are remarks."""
     widths = sorted(len(trimmed(row.cells)) for row in layout.body)
-    has_remarks = not layout.header and widths[len(widths) // 4] - 1 in layout.pattern.regular
-    return (
-        min(len(layout.names), widths[len(widths) // 4] if has_remarks else len(layout.names)) - 1
-    )
+    shared = widths[len(widths) // 4]  # by three rows in four
+    if layout.header or shared - 1 not in layout.pattern.regular:
+        return len(layout.names) - 1
+    return min(shared, len(layout.names)) - 1
+
+
+def _as_categories(labels: pd.Series) -> pd.Series:
+    """In alphabetical order, and with NaN for an empty label."""
+    return labels.cat.set_categories(pd.Index(sorted({*counts_of(labels)} - {""}), dtype="str"))
+
+
+def _markers_by_column(layout: Layout, options: Options) -> dict[int, list]:
+    if isinstance(options.missing, Mapping):
+        return {_place(layout, name): _as_list(own) for name, own in options.missing.items()}
+    return dict.fromkeys(range(len(layout.names)), _as_list(options.missing))
 
 
 def _without(markers: list, column: pd.Series) -> pd.Series:
@@ -135,9 +136,8 @@ def _without_repeated_header(grid: pd.DataFrame, layout: Layout, report: Report)
     names = layout.header[0].cells
     if not len(suspects := grid[grid[0] == names[0]]):
         return grid
-    repeats = suspects[
-        [cells[: len(names)] == names[: len(cells)] for cells in suspects.to_numpy().tolist()]
-    ]
+    width = min(len(names), grid.shape[1])
+    repeats = suspects[(suspects.to_numpy()[:, :width] == names[:width]).all(axis=1)]
     if not len(repeats):
         return grid
     cause = _("Row {number} repeats the header.").format(number=repeats.index[0])
