@@ -233,14 +233,14 @@ def _lacks_value(point: Point) -> bool:
     if is_undefined(noisy=True):
         return True
     forms = point.case.forms
-    if forms is None or not _is_tame(forms[1]):
+    if forms is None or not is_tame(forms[1]):
         return False
     return bool(attempt(_SECONDS_FOR_A_POLE, is_exactly_undefined, forms[1]))
 
 
-def _is_tame(form: Value) -> bool:
-    """Whether it is quick in exact numbers, as a factorial or a symbol's power may not be."""
-    powers = sp.Tuple(*entries_of(form)).atoms(sp.Pow, sp.gamma, sp.factorial)
+def is_tame(*forms: Value) -> bool:
+    """Whether they are quick in exact numbers, as a factorial or a symbol's power may not be."""
+    powers = sp.Tuple(*entries_of(*forms)).atoms(sp.Pow, sp.gamma, sp.factorial)
     return all(power.is_Pow and power.exp.is_number for power in powers)
 
 

@@ -10,7 +10,7 @@ from ...language import _
 from .grid import is_blank, read_grid
 from .labels import as_labels
 from .layout import Layout
-from .numbers import as_numbers, is_numeric, usual_mark, value
+from .numbers import as_numbers, is_numeric, usual_mark, value_by_own_mark
 from .report import Report, refusal
 from .rows import trimmed
 from .text import counts_of, emptied, fold, listing, respelled, tidy
@@ -120,7 +120,7 @@ def _without(markers: list, column: pd.Series) -> pd.Series:
     """The column less the user's markers for a missing value. 99 is also 99.0 and 99,00."""
 
     def meaning(cell: str) -> str | float:
-        number = value(cell, "." if "." in cell else ",")
+        number = value_by_own_mark(cell)
         return number if np.isfinite(number) else fold(cell)
 
     if not (meanings := {meaning(str(marker).strip()) for marker in markers}):
@@ -172,7 +172,7 @@ def _classes(
         message = _("Column {name!r} has no class labels in {count:,} of {total:,} rows.")
         raise refusal(message.format(name=name, count=unlabelled, total=total), which, choices)
     if not declared and is_numeric(y):
-        fractional = any(value(label, "." if "." in label else ",") % 1 > 0 for label in counts)
+        fractional = any(value_by_own_mark(label) % 1 > 0 for label in counts)
         most = min(10, total // 2) if fractional else 10 if lonely else 30
         if len(counts) > max(most, 2) or len(lonely) == total > 2:
             message = _(

@@ -40,6 +40,11 @@ def value(cell: str, mark: str) -> float:
     return np.nan if _is_gap(cell) else np.inf
 
 
+def value_by_own_mark(cell: str) -> float:
+    """For a cell with no column to go by, such as a label: its point, or else its comma."""
+    return value(cell, "." if "." in cell else ",")
+
+
 def usual_mark(columns: list[list[str]], separator: str) -> str:
     """The decimal mark of a table with these columns of numbers, or "" if they don't show it."""
     cells = {split_unit(cell)[0] for column in columns for cell in column}
@@ -65,29 +70,11 @@ def as_numbers(
 
     Where its cells fit both marks, the user's `decimal` decides, or else the file's `usual` one.
     """
-    as_categories = report.offer(_("If it holds categories, {do}."), "categorical", [column.name])
-
-    def give_up(cells: list[str], cause: str, *remedies: str) -> pd.Series:
-        instead = sentences(_("It counts as missing, as do any others like it."), remedies[-1])
-        report.fault(cause, *remedies, as_categories, instead=instead)
-        report.bad_columns.add(str(column.name))
-        return emptied(column, cells)
-
     sample = _sample(column)
     units = [unit for _number, unit in map(split_unit, sample) if unit]
     if 2 * len(units) > len(sample) and not all(map(_CODE.fullmatch, sample)):
-        unit, amounts = mode(units), [c for c in column.unique() if c != "0" and not _is_gap(c)]
-        if odd := [c for c in amounts if _singular(split_unit(c)[1]) != _singular(unit)]:
-            cause = _("{cell}, among amounts in {unit!r}.").format(
-                cell=cite(column, odd)[1], unit=unit
-            )
-            if not any(re.search(r"\d[.,]\d|\d{3}|[%$€£¥元]", cell) for cell in amounts):
-                report.note(cause, _("Read the column as categories. Numbers need one unit."))
-                return None
-            column = give_up(odd, cause, _("Use one unit throughout the column."))
-        message = _("Read column {name!r} as numbers, without the unit {unit!r}.")
-        report.note(message.format(name=column.name, unit=unit), as_categories)
-        column = respelled(column, lambda cell: split_unit(cell)[0])
+        if (column := _without_unit(column, mode(units), report)) is None:
+            return None
     elif not is_numeric(column):
         return None
 
@@ -98,11 +85,11 @@ def as_numbers(
         cell, place = cite(column, odd)
         if value(cell, other) != np.inf:
             cause = _("{cell}, but other rows have another decimal mark.").format(cell=place)
-            give_up(odd, cause, _("Use one decimal mark throughout the column."))
+            _give_up(column, report, cause, _("Use one decimal mark throughout the column."))
         else:
             cause = _("{cell}, where a plain, finite number should be.").format(cell=place)
             as_missing = report.offer(_("If it marks a missing value, {do}."), "missing", [cell])
-            give_up(odd, cause, _("Correct it, or empty the cell."), as_missing)
+            _give_up(column, report, cause, _("Correct it, or empty the cell."), as_missing)
     elif (differs := np.isfinite(values[other]) & (values[best] != values[other])).any():
         # Beside 2.5, 1,234 is a thousand. But a workbook stores points whatever its owner types.
         if not np.isinf(values[other]).any():
@@ -118,6 +105,32 @@ def as_numbers(
             report.fault(cause, first, second, instead=sentences(first, second))
             return None
     return pd.Series(values[best], column.index).replace(np.inf, np.nan)
+
+
+def _without_unit(column: pd.Series, unit: str, report: Report) -> pd.Series | None:
+    """The bare numbers, or None if several units make the amounts categories."""
+    amounts = [cell for cell in column.unique() if cell != "0" and not _is_gap(cell)]
+    if odd := [cell for cell in amounts if _singular(split_unit(cell)[1]) != _singular(unit)]:
+        cause = _("{cell}, among amounts in {unit!r}.").format(cell=cite(column, odd)[1], unit=unit)
+        if not any(re.search(r"\d[.,]\d|\d{3}|[%$€£¥元]", cell) for cell in amounts):
+            report.note(cause, _("Read the column as categories. Numbers need one unit."))
+            return None
+        _give_up(column, report, cause, _("Use one unit throughout the column."))
+        column = emptied(column, odd)
+    message = _("Read column {name!r} as numbers, without the unit {unit!r}.")
+    report.note(message.format(name=column.name, unit=unit), _if_categories(column, report))
+    return respelled(column, lambda cell: split_unit(cell)[0])
+
+
+def _give_up(column: pd.Series, report: Report, cause: str, *remedies: str) -> None:
+    """Report cells that are no numbers. A lenient reading goes on, with them as missing."""
+    instead = sentences(_("It counts as missing, as do any others like it."), remedies[-1])
+    report.fault(cause, *remedies, _if_categories(column, report), instead=instead)
+    report.bad_columns.add(str(column.name))
+
+
+def _if_categories(column: pd.Series, report: Report) -> str:
+    return report.offer(_("If it holds categories, {do}."), "categorical", [column.name])
 
 
 def _is_gap(cell: str) -> bool:
