@@ -167,6 +167,7 @@ def test_ambiguous_numbers_need_the_option():
         ("1,2,a\n3,4,a\n5,6,b\n7,8,b\n", "a", "Row 1 .* looks like data"),
         (CLEAN + CLEAN, None, "Row 7 repeats the header"),
         (CLEAN.replace(",", "_"), None, "only one column"),
+        ("x,y\n1.234,a\n²,a\n2.345,b\n3.456,b\n", None, "Row 3 has '²' in column 'x'"),
         ("x,y\n", None, "no rows"),
         ("x,y\n1,\n2,?\n", None, "'y' has no class labels"),
         ("x,y\n5%,a\n7%,a\n0.09,a\n", None, "Row 4 has '0.09' .* among amounts in '%'"),

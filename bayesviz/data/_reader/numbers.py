@@ -53,7 +53,7 @@ def usual_mark(columns: list[list[str]], separator: str) -> str:
         return proved.pop() if len(proved) == 1 and separator not in proved else ""
     # 1.234 proves nothing, but whoever writes 980 for 980.000 would not write 1.450.
     pointed = [column for column in columns if "." in "".join(column)]
-    grouped = any(cell.isdigit() and int(cell) >= 100 for column in pointed for cell in column)
+    grouped = any(cell.isdecimal() and float(cell) >= 100 for column in pointed for cell in column)
     return "." if pointed and not grouped and separator != ";" and "," not in "".join(cells) else ""
 
 
