@@ -15,7 +15,8 @@ class Slider:
     """A slider from `min` to `max`. Its label is the argument's name unless you give one.
 
     Whole numbers for `value`, `min`, `max` and `step` give whole values. With `log`, equal
-    distances are equal ratios.
+    distances are equal ratios. A reader may type a number between two steps. With `snap`, the
+    slider takes the nearest step instead: use it if the function looks its results up.
 
     >>> rho = Slider(0.5, -0.95, 0.95, step=0.05, label="ρ")
     """
@@ -26,6 +27,7 @@ class Slider:
     step: float | None = None
     label: str = ""
     log: bool = False
+    snap: bool = False
 
     def __post_init__(self) -> None:
         if not (self.min <= self.value <= self.max and 0 < self.max - self.min < math.inf):
@@ -67,6 +69,7 @@ class Control:
     step: float = 1  # with `log`, a step of the logarithm to base 10
     log: bool = False
     whole: bool = False
+    snap: bool = False
     options: tuple[str, ...] = ()
     choices: tuple = field(default=(), compare=False, repr=False)  # what each option stands for
     disabled: bool = False
@@ -88,6 +91,20 @@ class Control:
             return int(value)
         if not math.isfinite(value):
             raise ValueError(f"{self.label} cannot be {value}. Give a finite number.")
+        value = min(max(value, self.min), self.max)
+        return self.stop(self.nearest_stop(value)) if self.snap else self._tidy(value)
+
+    def nearest_stop(self, value: float) -> int:
+        """The number of steps from a slider's start to the stop that is nearest to a value."""
+        distance = math.log10(value / self.min) if self.log else value - self.min
+        return math.floor(distance / self.step + 0.5)
+
+    def stop(self, steps: int) -> float:
+        """A slider's value after some steps from its start."""
+        distance = steps * self.step
+        return self._tidy(self.min * 10**distance if self.log else self.min + distance)
+
+    def _tidy(self, value: float) -> float:
         if self.whole:
             value = round(value)
         elif self.log:
@@ -119,7 +136,7 @@ def control_for(name: str, wanted: Any) -> Control:
         if steps := round(math.log10(value / low) / step):  # so that the start can be found again
             step = math.log10(value / low) / steps
     label = wanted.label or _(name)
-    return Control("slider", label, value, low, high, step, wanted.log, whole)
+    return Control("slider", label, value, low, high, step, wanted.log, whole, wanted.snap)
 
 
 def menu(label: str, choices: Mapping | list, index: int | None, **more: Any) -> Control:

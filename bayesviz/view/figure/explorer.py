@@ -70,6 +70,7 @@ class ExplorerState(State):
         self._source, self._data = model, DataPoints.of(model, X, y)
         self._allowed, self._options = tuple(controls), options
         self._annotate = annotate and with_names_held(annotate)
+        self.draws_ahead = annotate is None  # a user's function may have side effects
         self._reset()  # outside `_changing`, so that a bad option raises
         with self._changing():
             pass

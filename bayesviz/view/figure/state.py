@@ -32,6 +32,7 @@ class State:
     """A subclass says what its controls are, what each event does, and what to draw."""
 
     has_readouts = False
+    draws_ahead = False  # whether pictures may be drawn that the reader has not yet asked for
 
     def __init__(self) -> None:
         self.panels: list[Panel] = []  # the last picture that could be drawn

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import anywidget
 import ipywidgets as widgets
@@ -74,6 +74,18 @@ class Figure(widgets.Box):
     def error(self) -> str:
         """Why the picture could not be drawn, or "" if it could."""
         return self.state.error
+
+    def draw_ahead(self) -> Self:
+        """Let Python draw a slider's other positions as soon as the reader points at it.
+
+        The function is then called with values that the reader may never choose. So it must have
+        no side effects, and must give the same scene whenever it gets the same values.
+
+        >>> from bayesviz import Scene, Slider, live
+        >>> figure = live(lambda a: Scene().points(a, a), a=Slider(0.5, 0, 1)).draw_ahead()
+        """
+        self.state.draws_ahead = True
+        return self
 
     def drag(self, name: str, point: ArrayLike) -> None:
         """Move a handle to a point from code, as a reader would with the mouse.
