@@ -58,6 +58,10 @@ PRECONDITIONS = {
     "git": (lambda: shutil.which("git"), "install it"),
     "npm": (lambda: shutil.which("npm"), "install Node.js"),
     "proxy": (lambda: shutil.which("configurable-http-proxy"), "see docs/hub.md"),
+    "Colab's versions": (
+        lambda: shutil.which(os.environ.get("COLAB_PYTHON", "")),
+        "run `.ci/colab_env DIR`, and set COLAB_PYTHON to DIR/bin/python",
+    ),
     "book group": (lambda: find_spec("sphinx_book_theme"), "give uv --group book"),
     "hub group": (
         lambda: find_spec("jupyterhub") and find_spec("nbgitpuller"),

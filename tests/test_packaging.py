@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from packaging.requirements import Requirement
 
 import bayesviz
 
@@ -29,6 +30,15 @@ def test_conda_and_binder_install_what_pyproject_asks_for():
     conda = {name.replace("-base", "") for name in yaml.safe_load(text)["dependencies"]}
     wanted = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
     assert conda == {"python=3.12", "pip", *wanted}
+
+
+def test_colab_has_a_version_that_we_accept_of_everything_but_jupyterlab():
+    lines = (ROOT / ".ci/colab.txt").read_text().splitlines()
+    colab = dict(line.split("==") for line in lines if not line.startswith("#"))
+    wanted = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    for requirement in map(Requirement, wanted):
+        if requirement.name != "jupyterlab":
+            assert colab[requirement.name] in requirement.specifier, requirement
 
 
 def imported_by(path):

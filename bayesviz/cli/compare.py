@@ -171,7 +171,8 @@ def _layout(table: Any) -> str:
     grid = cells(rows, rows.spread.map(" ± {:4.1f}".format)).unstack()
     grid = grid.loc[table.dataset.unique(), table.method.unique()]
     if len(grid) > 1:
-        grid.loc["(mean)"] = cells(rows.groupby("method").mean(skipna=False), " " * 7)
+        means = rows.groupby("method").agg(lambda column: column.mean(skipna=False))
+        grid.loc["(mean)"] = cells(means, " " * 7)
     return grid.rename_axis(index=None, columns=None).to_string()
 
 

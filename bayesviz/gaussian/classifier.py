@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import inputs
+from .elementary import matvec
 from .inputs import Array, frozen
 from .quadric import EPSILON, Quadric, Rounding
 
@@ -156,7 +157,7 @@ class Classifier:
             c = np.where(close, np.log1p(stretches).sum(axis=-1) / 2, c)
         # Expand about the narrower class's mean, where the other's exponent is smallest.
         delta = self.means[i] - self.means[j]
-        bi, bj = np.matvec(Pi, delta), np.matvec(Pj, delta)
+        bi, bj = matvec(Pi, delta), matvec(Pj, delta)
         about_i: Any = np.vecdot(delta, bj) <= np.vecdot(delta, bi)
         b: Any = np.where(about_i[..., None], bj, bi)
         c = c + np.where(about_i, 0.5, -0.5) * np.vecdot(delta, b)

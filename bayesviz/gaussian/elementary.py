@@ -1,4 +1,4 @@
-"""The quadratic formula and Φ, on numpy alone, so that a figure can run where scipy cannot."""
+"""Av, the quadratic formula and Φ, on numpy alone, so that a figure can run where scipy cannot."""
 
 import math
 from typing import Any
@@ -6,6 +6,16 @@ from typing import Any
 import numpy as np
 
 from .inputs import Array
+
+
+def matvec(A: Array, v: Array) -> Array:
+    """Av, for stacks of matrices and of vectors. numpy has this from 2.2, which Colab lacks.
+
+    >>> matvec(np.array([[1, 2], [3, 4]]), np.array([[1, 0], [1, 1]]))
+    array([[1, 3],
+           [3, 7]])
+    """
+    return (A @ v[..., None])[..., 0]
 
 
 def quadratic_roots(a: Any, b: Any, c: Any) -> tuple[Array, Array]:

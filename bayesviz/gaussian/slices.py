@@ -8,7 +8,7 @@ intervals changes.
 import numpy as np
 
 from .classifier import Classifier
-from .elementary import Phi
+from .elementary import Phi, matvec
 from .inputs import Array
 from .lines import TILT, Lines
 from .quadrature import integrate
@@ -84,7 +84,7 @@ class Slices(Lines):
         k, pair = owner[line], self.pair[before, after]
         along = np.column_stack([np.ones(len(k)), self.slope[k]])
         points = through[line] + (x - through[line, 0])[:, None] * along
-        normal = self.b[pair] + 2 * np.matvec(self.A[pair], points - self.origin[pair])
+        normal = self.b[pair] + 2 * matvec(self.A[pair], points - self.origin[pair])
         across = abs(np.vecdot(normal, along)) * self.sd_x[k]
         near = abs(x - self.means[k, 0]) < levels[-1] * self.sd_x[k]
         return x[near & (across > 2 * abs(normal[:, 1]) * self.sd_y[k])]

@@ -19,6 +19,9 @@ from .text import MISSING, QUOTED, listing, respelled
 
 _QUOTED_MARKER = re.compile(r'"(NA|na|NaN|nan|NULL|null)"')  # "NA" may be North America
 _COMMENT = re.compile(r"(?m)^#( .*)?$")
+# Before 3.1, pandas reads a number's last digits exactly only if asked. Since, it warns if asked.
+_PANDAS = tuple(map(int, pd.__version__.split(".")[:2]))
+_EXACTLY = {"float_precision": "round_trip"} if _PANDAS < (3, 1) else {}
 
 
 def read_grid(
@@ -77,6 +80,7 @@ def _parse(
         skip_blank_lines=False,  # so that each row keeps its number
         skipinitialspace=delimiter == SPACES or '"' in text,  # it slows pandas down
         low_memory=False,  # or pandas 3.0 may cut a long row short in silence
+        **_EXACTLY,
     )
     for j in frame.columns.intersection(textual):
         frame[j] = respelled(frame[j].astype("category"), str.strip)

@@ -58,8 +58,9 @@ def emptied(column: pd.Series, cells: Collection[str]) -> pd.Series:
 
 
 def counts_of(column: pd.Series) -> dict[str, int]:
-    """How often each spelling is used, the commonest first."""
-    return {cell: count for cell, count in column.value_counts().items() if count}
+    """How often each spelling is used, the commonest first. pandas 2 would shuffle the ties."""
+    counts = column.value_counts(sort=False).sort_values(ascending=False, kind="stable")
+    return {cell: count for cell, count in counts.items() if count}
 
 
 def cite(column: pd.Series, cells: Collection[str]) -> tuple[str, str]:
