@@ -1,10 +1,12 @@
 """The student's side: the class's notebook, the last cell, and nbgrader's Validate button."""
 
 import json
+import sys
 
 import pytest
 from nbgrader.validator import Validator
 
+from bayesviz.cli.links.colab import ColabBranch
 from bayesviz.course.homework import check_notebook
 from bayesviz.course.homework.checking import GRADING
 from bayesviz.course.homework.numbers import UnknownIdError
@@ -196,6 +198,32 @@ def test_the_last_cell_without_a_saved_file(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     check_notebook("tiny")
     assert "No saved copy of tiny" in capsys.readouterr().out
+
+
+def test_the_last_cell_on_colab_asks_for_a_download(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(sys.modules, "google.colab", object())
+    check_notebook("tiny")
+    assert "Download .ipynb" in capsys.readouterr().out
+
+
+@pytest.mark.usefixtures("quick_runs")
+def test_the_cell_for_colab_is_no_part_of_a_student_s_work(classroom):
+    room = classroom(["ada", "bob"])
+    for student in "ada", "bob":
+        file = room.course / "release" / student / "tiny.ipynb"
+        ColabBranch("https://github.com/me/fork", "HEAD").add_cell(file)
+    solved, untouched = room.notebook("ada").solve(), room.notebook("bob")
+    for student, notebook in ("ada", solved), ("bob", untouched):
+        assert "pip" in "".join(notebook.cell("colab")["source"])
+        for cell in notebook.cells:
+            del cell["id"]  # as Colab does
+        room.hand_in(f"{student}.ipynb", notebook)
+    assert room.grade() == 0
+    ada, bob = room.table().values()
+    assert (ada["q1"], ada["q2"], ada["notes"]) == ("2", "3", "")
+    assert "pip" not in room.words("ada")
+    assert bob["status"] == "blank"
 
 
 def test_validate_fails_unanswered_work_and_passes_answered_work(classroom, tmp_path):

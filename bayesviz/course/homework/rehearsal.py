@@ -35,6 +35,14 @@ def check_notebook(assignment: str, path: str | Path | None = None) -> None:
         return
     screen = sys._getframe(1).f_globals
     found = _saved_copy(assignment, path, screen)
+    if found is None and "google.colab" in sys.modules:
+        words = _(
+            "Colab keeps your notebook where this check can't read it. Choose File ▸ Download ▸ "
+            "Download .ipynb, drag that file into the Files pane on the left, and run this cell "
+            "again. After any change, do the same again. That file is the one to hand in."
+        )
+        tell(words, is_good=False)
+        return
     if found is None:
         words = _(
             "No saved copy of {assignment} was found in {folder}. Save the notebook (Ctrl+S, or "

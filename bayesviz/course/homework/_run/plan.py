@@ -25,6 +25,7 @@ NUMBERS_CHANGED = Phrase(N_("The numbers differed from those released, which wer
 _OPENING = re.compile(
     r"(#.*\n)?(student_id *=.*|(from .*\n)+\nuse_language.*\naccept_full_width\(\))"
 )
+_INSTALLS = 'importlib.metadata.distributions(name="bayesviz")'  # nor is the cell for Colab
 _CHECK = "check"  # names a cell of visible checks that has lost its own name
 
 
@@ -111,7 +112,7 @@ def _identify(master: Outline, submission: Submission) -> list[SubmittedCell]:
             name = "numbers"
         elif "check_notebook(" in cell.source:
             name = LAST_CELL
-        elif _OPENING.fullmatch(cell.source.strip()):
+        elif _OPENING.fullmatch(cell.source.strip()) or _INSTALLS in cell.source:
             name = ID_CELL
         elif name not in (LANGUAGE_CELL, ID_CELL) and not name.startswith("practice"):
             name = by_text.get(cell.source.strip(), "")

@@ -1,4 +1,4 @@
-"""`bayesviz links`: the Binder and nbgitpuller links for a copy of the repository."""
+"""`bayesviz links`: the Binder, Colab and nbgitpuller links for a copy of the repository."""
 
 import argparse
 import os
@@ -10,8 +10,9 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import quote, unquote, urlencode, urlsplit
 
-from ..language import edition
-from .lab import PACKAGE, add_language
+from ...language import edition
+from ..lab import PACKAGE, add_language
+from .colab import ColabBranch
 
 # How GitHub, GitLab and Gitea go on, after a repository's address, to name a ref and a file.
 _PAGE = re.compile(
@@ -22,18 +23,31 @@ _ROOT = PACKAGE if (PACKAGE / "notebooks").is_dir() else PACKAGE.parent
 
 
 def add_command(commands: Any) -> None:
-    parser = commands.add_parser("links", help="print Binder and nbgitpuller links for a fork")
+    parser = commands.add_parser("links", help="print a fork's Binder, Colab and hub links")
     parser.add_argument(
         "repository", metavar="URL", help="the fork's public address, or a branch's or file's page"
     )
     parser.add_argument(
-        "--ref", help="branch, or for Binder a tag (default: URL's, or else the default branch)"
+        "--ref", help="branch, or without --hub a tag (default: URL's, or else the default branch)"
     )
     parser.add_argument("--hub", metavar="URL", help="your JupyterHub, for an nbgitpuller link")
     parser.add_argument(
         "--open",
         metavar="WHAT",
         help="a lesson's number, an assignment such as hw1, or a path in the fork (default: 0)",
+    )
+    parser.add_argument(
+        "--push-colab",
+        action="store_true",
+        help="make or update the fork's branch for Colab, whose notebooks install bayesviz",
+    )
+    parser.add_argument(
+        "--add-colab-cell",
+        nargs="+",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help="let these notebooks, such as released homework, install from that branch too",
     )
     add_language(parser)
     parser.set_defaults(run=run)
@@ -45,10 +59,13 @@ def run(arguments: argparse.Namespace) -> None:
     local = repository.startswith("file:")
     if local and not hub:
         raise ValueError("Binder needs a public address. For a file:// address, give --hub.")
+    on_github = repository.startswith("https://github.com/")
+    if (arguments.push_colab or arguments.add_colab_cell) and not on_github:
+        raise ValueError("Colab opens notebooks from github.com alone. Push the fork there.")
     given = arguments.ref or ""
     named = re.sub(r"^refs/(heads|tags)/", "", given)
     in_doubt = "/" in rest or (hub and (named or rest) not in ("", "HEAD"))
-    refs = _remote_refs(repository) if in_doubt else None
+    refs = _remote_refs(repository) if in_doubt or on_github else None
     ref, path = _ref_and_path(rest, refs)
     if refs is None and "/" in rest and not named:
         _note(f"Could not list the fork's branches, so took {ref!r} as one. If not, give --ref.")
@@ -57,10 +74,11 @@ def run(arguments: argparse.Namespace) -> None:
     path = _twin(path, arguments.lang)
 
     if not local:
-        on_github = repository.startswith("https://github.com/")
         source = f"gh{urlsplit(repository).path}" if on_github else f"git/{quote(repository, '')}"
         query = urlencode({"urlpath": f"lab/tree/{quote(path)}"})
         print(f"Binder: https://mybinder.org/v2/{source}/{quote(ref, '')}?{query}")
+    if on_github:
+        _colab(ColabBranch(repository, ref), path, refs, arguments)
     if hub:
         # Without a branch, nbgitpuller asks the repository for its default one.
         branch = {} if ref == "HEAD" else {"branch": ref}
@@ -73,6 +91,28 @@ def run(arguments: argparse.Namespace) -> None:
         print(f"nbgitpuller: {hub}/hub/user-redirect/git-pull?{query}")
 
 
+def _colab(
+    branch: ColabBranch, path: str, refs: dict[str, str] | None, arguments: argparse.Namespace
+) -> None:
+    """Print the Colab link, and say so if it can't work yet."""
+    is_notebook = path.endswith(".ipynb")
+    if arguments.push_colab:
+        if not is_notebook:
+            raise ValueError(f"Colab opens only notebooks, and {path} is none. Give --open.")
+        over_ssh = arguments.repository.startswith(("git@", "ssh://"))
+        kind = (refs or {}).get(branch.ref)
+        source = f"refs/{kind}/{branch.ref}" if kind else branch.ref
+        branch.push(arguments.repository if over_ssh else branch.repository, source, path)
+    for file in arguments.add_colab_cell:
+        branch.add_cell(file)
+        _note(f"On Colab, {file} now installs bayesviz from the branch {branch.name}.")
+    if is_notebook:
+        print(f"Colab: {branch.link(path)}")
+    is_pushed = arguments.push_colab or branch.name in (refs or {})
+    if not is_pushed and (is_notebook or arguments.add_colab_cell):
+        _note(f"Colab needs the branch {branch.name}. To make it, run this with --push-colab.")
+
+
 def _parse(address: str) -> tuple[str, str, str]:
     """The repository, the kind of page if the address is one, and its ref and path as one."""
     if address.startswith("file:///"):
@@ -83,9 +123,9 @@ def _parse(address: str) -> tuple[str, str, str]:
     path, page, rest = found.groups() if found else (parts.path, "", "")
     site = f"{parts.scheme}://{parts.netloc}"
     if parts.hostname in ("github.com", "www.github.com"):
-        if path.count("/") < 2:
-            raise ValueError(f"{address} names no repository. Give …/OWNER/NAME.")
         site, path = "https://github.com", "/".join(path.split("/")[:3])
+        if not re.fullmatch(r"(/[\w.-]+){2}", path, re.ASCII):
+            raise ValueError(f"{address} names no repository. Give …/OWNER/NAME.")
     return site + path.removesuffix(".git"), page, unquote(rest)
 
 
