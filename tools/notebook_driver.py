@@ -1,0 +1,167 @@
+"""Open notebooks in real Jupyter Notebook, 7 or 6.5, and Chromium."""
+
+import json
+import os
+import secrets
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from lab_driver import HOST, chromium, free_port
+from playwright.sync_api import Browser, Page
+
+START_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class FrontEnd:
+    """What differs between the versions: the server's flags, and JavaScript for each job."""
+
+    flags: tuple[str, ...]
+    is_ready: str
+    run_all: str
+    print_of: str  # a function from Python code to what it prints, or to its error
+    cells: str
+    shut_down: str
+
+
+_PANEL = "window.jupyterapp?.shell.currentWidget"
+NOTEBOOK_7 = FrontEnd(
+    flags=("--JupyterNotebookApp.expose_app_in_browser=True", "--ServerApp.port_retries=0"),
+    is_ready=f"{_PANEL}?.sessionContext?.session?.kernel?.status === 'idle'",
+    run_all="jupyterapp.commands.execute('notebook:run-all-cells')",
+    print_of=f"""async code => {{
+        const {{kernel}} = {_PANEL}.sessionContext.session;
+        const future = kernel.requestExecute({{code, store_history: false}});
+        let text = '';
+        future.onIOPub = ({{content}}) => {{ text += content.text ?? content.evalue ?? ''; }};
+        await future.done;
+        return text;
+    }}""",
+    cells=f"{_PANEL}.model.toJSON().cells",
+    shut_down=f"{_PANEL}.sessionContext.shutdown()",
+)
+NOTEBOOK_6 = FrontEnd(
+    flags=("--NotebookApp.port_retries=0", "--NotebookApp.show_banner=False"),
+    # A widget that opens before its extension has loaded is lost.
+    is_ready="""window.Jupyter?.notebook?.kernel?.info_reply?.status === 'ok'
+        && 'jupyter.widget' in Jupyter.notebook.kernel.comm_manager.targets
+        && requirejs.defined('nbextensions/anywidget/extension')""",
+    run_all="Jupyter.notebook.execute_all_cells()",
+    print_of="""code => new Promise(resolve => {
+        let text = '';
+        const output = ({content}) => { text += content.text ?? content.evalue ?? ''; };
+        const status = ({content}) => content.execution_state === 'idle' && resolve(text);
+        Jupyter.notebook.kernel.execute(code, {iopub: {output, status}}, {silent: false});
+    })""",
+    cells="Jupyter.notebook.toJSON().cells",
+    shut_down="new Promise(done => Jupyter.notebook.session.delete(done, done))",
+)
+
+
+@dataclass
+class NotebookServer:
+    """A running server, whose files are in `folder`, and a browser."""
+
+    folder: Path
+    port: int
+    token: str
+    browser: Browser
+    front_end: FrontEnd
+
+    def write(self, *cells: str) -> str:
+        """Save code cells as a new notebook, and return its name."""
+        name = f"{secrets.token_hex(4)}.ipynb"
+        kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+        code = [nbformat.v4.new_code_cell(cell) for cell in cells]
+        notebook = nbformat.v4.new_notebook(cells=code, metadata={"kernelspec": kernel})
+        nbformat.write(notebook, self.folder / name)
+        return name
+
+    def open(self, name: str) -> Page:
+        """Open a notebook in a 1280×900 window, and run all its cells."""
+        page = self.browser.new_page(viewport={"width": 1280, "height": 900})
+        page.set_default_timeout(180_000)
+        page.goto(f"http://{HOST}:{self.port}/notebooks/{name}?token={self.token}")
+        page.wait_for_function(self.front_end.is_ready)
+        page.evaluate(self.front_end.run_all)
+        page.evaluate(self.front_end.print_of, "")  # answered only once the cells have run
+        return page
+
+    def evaluate(self, page: Page, expression: str) -> Any:
+        """The value of a Python expression in the page's kernel, by way of JSON."""
+        code = f"print(__import__('json').dumps({expression}, default=lambda a: a.tolist()))"
+        printed = page.evaluate(self.front_end.print_of, code)
+        try:
+            return json.loads(printed)
+        except ValueError:
+            raise RuntimeError(f"{expression} gave: {printed or 'nothing'}") from None
+
+    def cells(self, page: Page) -> list[dict[str, Any]]:
+        """The cells and their outputs, as they would be saved."""
+        return page.evaluate(self.front_end.cells)
+
+    def close(self, page: Page) -> None:
+        """Close a page and stop its kernel."""
+        page.evaluate(self.front_end.shut_down)
+        page.close()
+
+
+def _front_end(python: str) -> FrontEnd:
+    code = "from importlib.metadata import version; print(version('notebook'))"
+    version = subprocess.check_output([python, "-c", code], text=True)
+    return NOTEBOOK_6 if version.startswith("6.") else NOTEBOOK_7
+
+
+@contextmanager
+def running_notebook(python: str = sys.executable, **variables: str) -> Iterator[NotebookServer]:
+    """Start the Notebook that `python` has, in an empty folder and with settings of its own.
+
+    `variables` join the environment of the server and its kernels.
+    """
+    with ExitStack() as stack:
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        for folder in "files", "labconfig":
+            (scratch / folder).mkdir()
+        # Students have no grading extensions.
+        unused = dict.fromkeys(["@jupyter/nbgrader", "jupyterlab-jupytext"], True)
+        page_config = json.dumps({"disabledExtensions": unused})
+        (scratch / "labconfig" / "page_config.json").write_text(page_config)
+        port, token, front_end = free_port(), secrets.token_hex(16), _front_end(python)
+        environment = os.environ | {
+            "JUPYTER_TOKEN": token,
+            "JUPYTER_CONFIG_DIR": str(scratch),
+            "JUPYTER_DATA_DIR": str(scratch / "data"),
+            "JUPYTERLAB_SETTINGS_DIR": str(scratch / "settings"),
+            "JUPYTERLAB_WORKSPACES_DIR": str(scratch / "workspaces"),
+            **variables,
+        }
+        command = [python, "-m", "notebook", f"--ip={HOST}", f"--port={port}", *front_end.flags]
+        command += ["--no-browser", "--allow-root"]
+        log = stack.enter_context((scratch / "server.log").open("w"))
+        server = subprocess.Popen(
+            command, cwd=scratch / "files", env=environment, stdout=log, stderr=log
+        )
+        stack.callback(server.wait)
+        stack.callback(server.terminate)
+        deadline = time.monotonic() + START_SECONDS
+        while not _is_listening(port):
+            if server.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError((scratch / "server.log").read_text())
+            time.sleep(0.2)
+        browser = stack.enter_context(chromium())
+        yield NotebookServer(scratch / "files", port, token, browser, front_end)
+
+
+def _is_listening(port: int) -> bool:
+    with suppress(OSError), socket.create_connection((HOST, port)):
+        return True
+    return False
