@@ -20,6 +20,7 @@ from words import words
 
 from bayesviz.cli.lab import course_files
 from bayesviz.language import LANGUAGES, edition, use_language
+from bayesviz.view import browser
 
 HERE, NOTEBOOKS = ROOT / "book", ROOT / "notebooks"
 
@@ -78,8 +79,8 @@ def build_edition(
 
 def add_scripts(static: Path, language: str, languages: list[str]) -> None:
     shutil.copytree(HERE / "static", static, dirs_exist_ok=True)
-    for name in "picture.js", "picture.css":
-        shutil.copy(ROOT / "bayesviz" / "view" / "render" / name, static)
+    (static / "figure.js").write_text(browser.script(), encoding="utf-8")
+    (static / "figure.css").write_text(browser.style(), encoding="utf-8")
     (static / "scripts" / "fontawesome.js").write_text("")  # 1.5 MB; the theme's font has the icons
     downloads.add_mathjax(static / "mathjax")
     top = Path(".." if language == "en" else "../..")

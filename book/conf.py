@@ -24,7 +24,7 @@ html_context = {"default_mode": "auto"}
 html_favicon = "static/icon.svg"
 html_copy_source = False
 html_use_index = False
-html_css_files = ["picture.css", "book.css"]
+html_css_files = ["figure.css", "book.css"]
 html_js_files = [("book.js", {"type": "module"})]
 
 mathjax_path = "mathjax/tex-chtml-full.js"

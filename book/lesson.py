@@ -89,7 +89,7 @@ def _output(value: Any) -> Any:
         still = reader.picture(value.frame(), value.readouts())
         if value.error:
             raise BookError(f"A figure failed. {value.error}")
-        return Figure(still, reader.view(value), _packed(value, math.inf))
+        return Figure(still, value.view(), _packed(value, math.inf))
     if hasattr(value, "up_to"):  # a derivation
         return [reader.as_html(value.up_to(k + 1)) for k in range(len(value.verdicts))]
     return reader.as_html(value)
@@ -140,10 +140,6 @@ def recording(state: State) -> dict[str, Any]:
 def _stops(control: Control) -> list[Any]:
     if control.kind != "slider":
         return list(range(len(control.options))) or [False, True]
-    if control.log:  # a tenth of its fine steps will do
-        steps = range(0, round(math.log10(control.max / control.min) / control.step) + 1, 10)
-        values = [control.min * 10 ** (k * control.step) for k in steps]
-    else:
-        steps = range(round((control.max - control.min) / control.step) + 1)
-        values = [control.min + k * control.step for k in steps]
+    stride = 10 if control.log else 1  # a tenth of its fine steps will do
+    values = map(control.stop, range(0, control.nearest_stop(control.max) + 1, stride))
     return sorted({control.accept(value) for value in [*values, control.value, control.max]})

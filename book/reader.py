@@ -1,12 +1,14 @@
 """The Python behind a page. It runs in the reader's browser, and in the build for first outputs."""
 
 import ast
+import asyncio
 import html
 import io
 import json
 import linecache
+from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout, suppress
-from dataclasses import fields
+from functools import partial
 from itertools import count
 from types import CodeType
 from typing import Any
@@ -15,55 +17,52 @@ from xml.etree import ElementTree
 from shipping import unpack
 
 from bayesviz.language import _, use_language
+from bayesviz.view.figure.feed import Feed
 from bayesviz.view.figure.state import State
 from bayesviz.view.render import svg
 from bayesviz.view.scene import Row, Scene, scenes_in
 
 MOST_LETTERS = 20_000  # of one cell's printed text
 
-_figures: dict[str, State] = {}
+_feeds: dict[str, Feed] = {}
 _cell_numbers = count()
 
 
-def answer(request: str) -> str:
-    """The reply to one of worker.js's requests. Both are JSON."""
+def answer(request: str, post: Callable[[str, str, str], None]) -> str:
+    """The reply to one of worker.js's requests. Both are JSON.
+
+    Figures answer in their own time, by `post(figure, kind, message)`.
+    """
     method, *arguments = json.loads(request)
     methods: dict[str, Any] = {
         "language": use_language,
-        "open": open_figure,
-        "event": event,
-        "readouts": lambda figure: _figures[figure].readouts(),
+        "open": partial(open_figure, post),
+        "tell": tell_figure,
+        "snapshot": lambda figure: _feeds[figure].state.snapshot(),
         "run": run_cell,
     }
     return json.dumps(methods[method](*arguments))
 
 
-def open_figure(figure: str, packed: str, linked: str | None) -> dict[str, Any]:
+def open_figure(post: Callable, figure: str, packed: str, linked: str | None) -> None:
+    state = linked_state(packed, linked)
+    feed = _feeds.setdefault(figure, Feed(state, partial(post, figure)))
+    with feed.changing():
+        feed.state = state
+
+
+def linked_state(packed: str, linked: str | None) -> State:
     """A figure as its lesson made it, or as a link has it. A damaged link is passed over."""
-    _figures[figure] = unpack(packed)
     if linked is not None:
         with suppress(Exception):
             (state := unpack(packed)).restore(json.loads(linked))
             if state.readouts() is not None and not state.error:
-                _figures[figure] = state
-    return view(_figures[figure])
+                return state
+    return unpack(packed)
 
 
-def event(figure: str, kind: str, name: str, *values: Any) -> dict[str, Any]:
-    state = _figures[figure]
-    with suppress(ValueError):  # a control that an earlier event has since taken away
-        (state.drag_across if kind == "drag" else state.set)(name, *values)
-    return view(state)
-
-
-def view(state: State) -> dict[str, Any]:
-    """The frame, what each control should show, and what a link should carry."""
-    controls = {
-        name: {f.name: getattr(control, f.name) for f in fields(control) if f.compare}
-        | {"digits": control.digits}
-        for name, control in state.controls.items()
-    }
-    return {"frame": state.frame(), "controls": controls, "snapshot": state.snapshot()}
+def tell_figure(figure: str, message: dict[str, Any]) -> None:
+    _feeds[figure].receive(message, asyncio.get_event_loop().call_later)
 
 
 def run_cell(source: str, packed: dict[str, str | None]) -> dict[str, Any]:

@@ -1,10 +1,11 @@
 """All that the book itself says, in the reader's language. The scripts get these too."""
 
 from bayesviz.language import _
+from bayesviz.view.figure.words import words as figure_words
 
 
 def words() -> dict[str, str]:
-    return {
+    return figure_words() | {
         "title": _("Bayes classifiers"),
         "welcome": _(
             "Derive each result, then move priors and covariances and watch the boundaries follow. "
@@ -33,9 +34,8 @@ def words() -> dict[str, str]:
         "failed": _(
             "Python could not be loaded, so this is a still. Reload the page to try again."
         ),
+        "waiting": _("Waiting for Python."),
         "link": _("Copy link"),
-        "value": _("{label}, as a number"),
-        "case": _("case"),
         "edit": _("Edit"),
         "editor": _("Python code"),
         "run": _("Run"),

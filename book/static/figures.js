@@ -1,13 +1,12 @@
-// Brings a page's figures to life. Python holds each one's state; this passes events and paints.
+// Brings a page's figures to life, with the front end that Jupyter has too (figure.js).
 
-import { Controls } from "./controls.js";
-import { Picture } from "./picture.js";
+import { Figure } from "./figure.js";
 import { Python, element, lessonData } from "./python.js";
 import settings from "./settings.js";
 
 const { words } = settings;
-const python = new Python();
-const READOUT_DELAY = 80; // milliseconds, as in JupyterLab
+const places = new Map();
+const python = new Python({ onNews: (name, kind, text) => places.get(name).figure.receive(kind, JSON.parse(text)) });
 
 // A link ends in #figure-3=STATE, where STATE is JSON: numbers and names, and never code.
 function linkedState(name) {
@@ -22,16 +21,18 @@ class Computed {
   async open(linked) {
     return python.ask("open", this.name, (await lessonData(this.lesson, "figures"))[this.name], linked);
   }
-  event(event) {
-    return python.ask("event", this.name, ...event);
+  tell(message) {
+    return python.ask("tell", this.name, message);
   }
-  readouts() {
-    return python.ask("readouts", this.name);
+  snapshot() {
+    return python.ask("snapshot", this.name);
   }
 }
 
-// Plays frames that the build recorded, for a figure that needs pandas or scikit-learn.
+// Stands in for Python with frames that the build recorded, for a figure that needs pandas or scikit-learn.
 class Recorded {
+  count = 0;
+
   constructor(lesson, name, controls) {
     Object.assign(this, { lesson, name, start: controls });
   }
@@ -42,114 +43,81 @@ class Recorded {
     } catch {
       this.controls = structuredClone(this.start);
     }
-    return this.view();
+    this.answer({});
   }
   set(name, value) {
     if (!Number.isFinite(+value)) throw Error("Not a number");
     const nearer = (a, b) => (Math.abs(b - value) < Math.abs(a - value) ? b : a);
     this.controls[name].value = this.stops[name].reduce(nearer);
   }
-  async event([, name, value]) {
-    const before = this.controls[name].value, stops = this.stops[name];
-    this.set(name, value);
-    // A key's step may be finer than the recording's.
-    const next = stops[stops.indexOf(before) + Math.sign(value - before)];
-    if (this.controls[name].value === before && this.controls[name].log) this.set(name, next ?? before);
-    return this.view();
+  async tell({ sender, events }) {
+    for (const [, , name, value] of events) this.set(name, value);
+    queueMicrotask(() => this.answer({ [sender]: events.at(-1)[0] }));
   }
-  view() {
-    const values = Object.entries(this.controls).map(([name, { value }]) => [name, value]);
-    const frame = this.frames[values.map(([name, value]) => this.stops[name].indexOf(value))];
-    return { frame, controls: this.controls, snapshot: Object.fromEntries(values) };
+  answer(answered) {
+    const controls = Object.entries(this.controls).map(([name, c]) => [name, { ...c, stops: this.stops[name] }]);
+    const frame = this.frames[controls.map(([, { value, stops }]) => stops.indexOf(value))];
+    const view = { ...frame, controls: Object.fromEntries(controls), answered, count: ++this.count };
+    places.get(this.name).figure.receive("view", view);
   }
-  async readouts() {
-    return [];
+  snapshot() {
+    return Object.fromEntries(Object.entries(this.controls).map(([name, { value }]) => [name, value]));
   }
 }
 
-class Figure {
-  events = []; // waiting for the one that Python has
-  serial = 0;
-
+// A figure's place on the page. It holds a still and idle controls until Python has opened the figure.
+class Place {
   constructor(node, lesson) {
     const controls = JSON.parse(node.dataset.controls);
     this.node = node;
     this.source = new ("recorded" in node.dataset ? Recorded : Computed)(lesson, node.id, controls);
-    this.controls = new Controls((name, value) => this.send("set", name, value));
-    this.controls.show(controls);
+    this.figure = new Figure(element("div"), words, (message) => this.source.tell(message).catch((e) => this.fail(e)));
+    this.figure.picture.addTool(words.link, async () => this.figure.picture.offer(await this.link()));
+    this.figure.controls.show(controls);
+    this.figure.controls.node.disabled = true;
+    this.still = node.querySelector(".bv-picture");
+    this.still.append(this.figure.controls.node);
     this.notice = element("p", { className: "bv-notice", role: "status" }, words.loading);
-    node.append(this.controls.node, this.notice);
+    node.append(this.notice);
   }
 
   async open() {
     try {
-      const view = await this.source.open(linkedState(this.node.id));
-      const readouts = await this.source.readouts();
-      this.picture ??= this.replaceStill();
-      this.show(view);
-      this.picture.showReadouts(readouts);
+      await this.source.open(linkedState(this.node.id));
+      if (this.still.isConnected) this.replaceStill();
     } catch (error) {
       this.fail(error);
     }
   }
 
   replaceStill() {
-    const holder = element("div"), picture = new Picture(holder, (...move) => this.send("drag", ...move));
-    picture.addTool(() => picture.offer(this.link())).textContent = words.link;
-    this.node.querySelector(".bv-picture").replaceWith(holder);
+    const { picture, controls } = this.figure;
+    picture.caption.before(controls.node);
+    this.still.replaceWith(picture.element);
     this.notice.textContent = "";
-    this.controls.node.disabled = false;
+    controls.node.disabled = false;
     this.node.classList.add("bv-live");
-    return picture;
   }
 
   fail(error) {
     console.error(error);
     this.notice.textContent = words.failed;
-    this.controls.node.disabled = true;
+    this.figure.sleep("");
   }
 
-  link() {
-    const state = encodeURIComponent(JSON.stringify(this.snapshot));
+  async link() {
+    this.figure.outbox.sendAll(); // a move that was painted ahead may not have left yet
+    const state = encodeURIComponent(JSON.stringify(await this.source.snapshot()));
     return `${location.origin}${location.pathname}#${this.node.id}=${state}`;
-  }
-
-  // Of several moves of one control in a row, only the last matters. Every press of a button does.
-  send(kind, name, ...values) {
-    const last = this.events.at(-1);
-    if (last?.[0] === kind && last[1] === name && values[0] !== null) this.events.pop();
-    this.events.push([kind, name, ...values]);
-    this.serial++;
-    this.working ??= this.work().catch((error) => this.fail(error));
-    return this.serial;
-  }
-
-  async work() {
-    while (this.events.length) {
-      this.show(await this.source.event(this.events.shift()));
-      this.readoutsDue ??= setTimeout(async () => {
-        this.readoutsDue = null;
-        this.picture.showReadouts(await this.source.readouts());
-      }, READOUT_DELAY);
-    }
-    this.working = null;
-  }
-
-  show({ frame, controls, snapshot }) {
-    const settled = !this.events.length;
-    this.snapshot = snapshot;
-    this.picture.show({ ...frame, serial: settled ? this.serial : 0 });
-    this.controls.show(controls, settled);
   }
 }
 
 export function startFigures(lesson) {
-  const nodes = [...document.querySelectorAll(".bv-figure[data-controls]")];
-  const figures = nodes.map((node) => new Figure(node, lesson));
-  const linked = () => figures.find(({ node }) => location.hash.split("=")[0] === `#${node.id}`);
+  for (const node of document.querySelectorAll(".bv-figure[data-controls]")) places.set(node.id, new Place(node, lesson));
+  const linked = () => places.get(location.hash.slice(1).split("=")[0]);
   const reveal = () => linked()?.node.scrollIntoView({ block: "center" });
   addEventListener("hashchange", () => (linked()?.open(), reveal()));
   reveal();
-  for (const figure of new Set([linked(), ...figures])) figure?.open();
+  for (const place of new Set([linked(), ...places.values()])) place?.open();
   return reveal;
 }

@@ -4,8 +4,9 @@ export class Python {
   waiting = new Map();
   count = 0;
 
-  constructor({ needsAlgebra = false } = {}) {
-    this.needsAlgebra = needsAlgebra;
+  // `onNews` gets what Python says without being asked.
+  constructor({ needsAlgebra = false, onNews } = {}) {
+    Object.assign(this, { needsAlgebra, onNews });
   }
 
   ask(...request) {
@@ -17,7 +18,8 @@ export class Python {
 
   start() {
     const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-    worker.onmessage = ({ data: { id, reply, error } }) => {
+    worker.onmessage = ({ data: { id, reply, error, news } }) => {
+      if (news) return this.onNews(...news);
       const { resolve, reject } = this.waiting.get(id);
       this.waiting.delete(id);
       error ? reject(Error(error)) : resolve(JSON.parse(reply));

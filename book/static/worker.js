@@ -36,7 +36,8 @@ const ready = (async () => {
   const library = fetched("python_stdlib.zip", { method: "HEAD" });
   [pyodide] = await Promise.all([starting, interpreter, bundle("figures"), library]);
   await install("figures");
-  reader = pyodide.pyimport("reader").answer;
+  const { answer } = pyodide.pyimport("reader");
+  reader = (request) => answer(request, (...news) => postMessage({ news }));
   reader(JSON.stringify(["language", settings.language]));
 })();
 

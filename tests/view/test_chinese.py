@@ -125,8 +125,8 @@ def test_controls_show_chinese_and_keep_their_names_and_values():
     assert [label for label, _ in menu.options] == ["", "直线", "圆"]
     menu.value = "circle"
     assert (figure.values["preset"], menu.label) == ("circle", "圆")
-    assert json.loads(figure.picture.frame)["panels"][0]["handles"][0]["label"].startswith("探针")
-    assert english_in(figure.picture.words.values(), "zh-Hans") == set()
+    assert json.loads(figure.front_end.view)["panels"][0]["handles"][0]["label"][:2] == "探针"
+    assert english_in(figure.front_end.words.values(), "zh-Hans") == set()
 
 
 def test_names_from_the_data_are_not_translated_and_snapshots_suit_both_languages():

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import threading
 
@@ -15,19 +16,28 @@ MODEL = bv.GaussianBayes(
 
 
 def frame(figure):
-    return json.loads(figure.picture.frame)
+    return json.loads(figure.front_end.view)
 
 
 def notes(figure):
-    return [text for _, _, text in frame(figure)["notes"]] + figure.picture.footnotes
+    readouts = json.loads(figure.front_end.readouts or '{"lines": []}')["lines"]
+    return [text for _, _, text in frame(figure)["notes"]] + readouts
+
+
+def from_the_browser(figure, *event, serial=1):
+    async def in_a_kernel():
+        message = {"sender": "page", "events": [[serial, *event]]}
+        figure.front_end._handle_custom_msg(message, [])
+
+    asyncio.run(in_a_kernel())
 
 
 def test_a_move_sends_one_frame_and_touches_no_other_control():
     explorer, changes = bv.explore(MODEL), []
-    for widget in [explorer, explorer.picture, *explorer.controls.values()]:
+    for widget in [explorer, explorer.front_end, *explorer.controls.values()]:
         widget.observe(lambda change: changes.append(change.name), widget.keys)
     explorer.controls["prior"].value = 0.75
-    assert sorted(changes) == ["footnotes", "frame", "value"]
+    assert sorted(changes) == ["readouts", "value", "view"]
     assert explorer.model.priors == pytest.approx([0.75, 0.15, 0.1])
 
 
@@ -115,7 +125,7 @@ def test_any_sequence_of_extremes_leaves_a_valid_figure(model, moves):
         targets = [*explorer.controls.values(), *explorer.state.handles]
         target = targets[pick % len(targets)]
         if isinstance(target, str):
-            explorer.picture.drags = {target: [fraction, pick % 2, serial]}
+            from_the_browser(explorer, "drag", target, fraction, pick % 2, serial=serial)
         elif isinstance(target, ipywidgets.Button):
             target.click()
         elif isinstance(target, ipywidgets.FloatSlider):
@@ -236,3 +246,40 @@ def test_a_preset_may_have_other_classes():
     assert explorer.controls["prior"].value == 0.2
     explorer.controls["preset"].label = "one"
     assert "prior" not in explorer.controls
+
+
+def test_code_observes_and_links_what_the_reader_moves():
+    figure = bv.live(lambda a, b: bv.Scene().note(f"{a} {b}"), a=bv.Slider(0, 0, 9, 1), b=[0, 4, 8])
+    outside, seen = ipywidgets.IntSlider(), []
+    ipywidgets.link((figure.controls["a"], "value"), (outside, "value"))
+    ipywidgets.dlink((figure.controls["a"], "value"), (figure.controls["b"], "value"))
+    figure.controls["a"].observe(lambda change: seen.append(figure.values["a"]), "value")
+    from_the_browser(figure, "set", "a", 4)
+    assert (outside.value, seen, notes(figure)) == (4, [4], ["4 4"])
+    outside.value = 8
+    assert [control["value"] for control in frame(figure)["controls"].values()] == [8, 2]
+
+
+def test_an_observer_may_overrule_the_reader():
+    figure = bv.live(lambda a: bv.Scene().note(a), a=bv.Slider(0, 0, 9, 1))
+    slider = figure.controls["a"]
+    slider.observe(lambda change: slider.set_trait("value", min(change.new, 5)), "value")
+    from_the_browser(figure, "set", "a", 7)
+    assert (figure.values, slider.value, notes(figure)) == ({"a": 5}, 5, ["5"])
+
+
+def test_what_code_does_to_a_control_reaches_the_page():
+    figure = bv.live(lambda **_: bv.Scene(), a=bv.Slider(1, 0, 2), pick=["x", "y"])
+    slider = figure.controls["a"]
+    slider.max, slider.description, slider.disabled = 5, "wide", True
+    figure.controls["pick"].options = ["z"]
+    a, pick = frame(figure)["controls"].values()
+    assert (a["max"], a["label"], a["disabled"], pick["options"]) == (5, "wide", True, ["z"])
+    assert figure.values == {"a": 1, "pick": "z"}
+
+
+def test_a_slider_that_snaps_shows_the_step_that_it_took():
+    figure = bv.live(lambda d: bv.Scene().note(d), d=bv.Slider(20, 4, 40, 4, snap=True))
+    for asked, taken in (9, 8), (7, 8), (11, 12), (99, 40):
+        figure.controls["d"].value = asked
+        assert (figure.controls["d"].value, notes(figure)) == (taken, [str(taken)])

@@ -29,7 +29,7 @@ def said(panel):
 
 
 def offered(panel):
-    return {name for name, control in panel.controls.items() if control.layout.display is None}
+    return set(panel._form.view["controls"])
 
 
 def workbook(**sheets):
@@ -58,7 +58,7 @@ def test_each_format_reaches_a_fitted_figure(content):
     assert (panel.model.labels, list(panel.X)) == (("cat", "dog"), ["mass", "height"])
     assert panel.y.tolist() == ["cat"] * 3 + ["dog"] * 3
     assert panel.figure.error == ""
-    assert "Misclassified: 0 of 6" in str(panel.figure.picture.frame)
+    assert "Misclassified: 0 of 6" in str(panel.figure.front_end.view)
     assert offered(panel) > {"target", "decimal", "categorical", "features", "covariance"}
     assert len(offered(panel) & {"sheet", "encoding"}) == 1
 
@@ -221,7 +221,7 @@ def test_old_figures_are_closed():
     for shrinkage in (0.1, 0.2, 0.3):
         panel.controls["shrinkage"].value = shrinkage
     assert first.comm is None
-    assert first.picture.comm is None
+    assert first.front_end.comm is None
     assert len(open_widgets) == count
 
 

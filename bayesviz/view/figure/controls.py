@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal
 
 from bayesviz.language import _
@@ -61,7 +61,7 @@ class Point:
 class Control:
     """All that a control should show. Its value is the state's, and may lie between two steps."""
 
-    kind: Literal["slider", "menu", "switch", "tick", "button"]
+    kind: Literal["slider", "menu", "switch", "tick", "button", "several", "text"]
     label: str
     value: Any = None  # a slider's number, a tick's truth, or the index of the option chosen
     min: float = 0
@@ -80,6 +80,11 @@ class Control:
         """Enough significant digits to show a slider's value, and to tell its steps apart."""
         steps = max(abs(self.min), abs(self.max)) / (1 if self.log else self.step)
         return max(4, min(15, math.ceil(math.log10(steps)) + 1))
+
+    def view(self) -> dict[str, Any]:
+        """As the browser gets it."""
+        shown = {part.name: getattr(self, part.name) for part in fields(self) if part.compare}
+        return shown | {"digits": self.digits}
 
     def accept(self, value: Any) -> Any:
         """The value that a request for this one gives: within range, and free of rounding noise."""

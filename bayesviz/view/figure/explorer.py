@@ -87,7 +87,7 @@ class ExplorerState(State):
             for name, column in zip(axes, self._columns, strict=False):
                 controls[name] = menu(axes[name], features, column)
         if several and "case" in self._allowed:
-            controls["case"] = translated(menu("", CASES, self._case - 1, kind="switch"))
+            controls["case"] = translated(menu(N_("case"), CASES, self._case - 1, kind="switch"))
         if several:
             classes = [(name, k) for k, name in enumerate(class_names(model))]
             controls["class"] = menu(_("class"), classes, self._selected)

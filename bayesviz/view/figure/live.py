@@ -72,12 +72,13 @@ class LiveState(State):
         with self._changing(refit):
             self._supplied[name] = value
 
-    def declare(self, name: str, **changes: Any) -> None:
-        """Give a control another range or other options."""
-        self._controls[name] = replace(self._controls[name], **changes)
+    def declare(self, name: str, control: Control) -> None:
+        """Give a control another label, range or options, along with its value."""
+        self._controls[name] = replace(control, value=self._controls[name].value)
+        self.set(name, control.value)
 
     def _set(self, name: str, value: Any) -> None:
-        self.declare(name, value=value)
+        self._controls[name] = replace(self._controls[name], value=value)
 
     def _drag(self, name: str, point: NDArray) -> None:
         old = self._points[name]

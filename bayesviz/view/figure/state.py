@@ -5,19 +5,19 @@
      ↑                                                     │
      └──── the frame, and what each control should show ───┘
 
-The host is JupyterLab, the web book or a test. Its controls show the state and never hold it.
+The host is a Jupyter widget, the web book or a test. Its controls show the state and never hold it.
 """
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from bayesviz.gaussian import GaussianBayes
-from bayesviz.language import _
 
 from ..render import svg
 from ..scene import Scene, scenes_in
@@ -101,12 +101,24 @@ class State:
 
     def frame(self) -> dict[str, Any]:
         """All that a browser needs to paint the picture."""
-        words = {
-            "copy": _("Copy model"),
-            "copied": _("Python to copy"),
-            "enlarge": _("Full screen"),
-        }
-        return svg.frame(self.panels) | {"error": self.error, "code": self.code, "words": words}
+        return svg.frame(self.panels) | {"error": self.error, "code": self.code}
+
+    def view(self) -> dict[str, Any]:
+        """The frame, and what each control should show."""
+        return self.frame() | {"controls": {n: c.view() for n, c in self.controls.items()}}
+
+    def draw_ahead(self) -> Self:
+        self.draws_ahead = True
+        return self
+
+    def copy(self) -> Self:
+        """A twin whose changes leave this one alone. No array or model is changed in place."""
+        twin = copy(self)
+        vars(twin).update({n: copy(v) for n, v in vars(self).items() if isinstance(v, dict | list)})
+        return twin
+
+    def become(self, twin: Self) -> None:
+        vars(self).update(vars(twin))
 
     def still(self) -> list[Panel]:
         """The picture as it stands, with its readouts as notes."""

@@ -28,7 +28,8 @@ def explore(
     X, y and `features` are as in `draw`. With more than two features the reader picks two, and
     `.model` is their marginal model. `controls` keeps some of "priors", "covariances", "means",
     "case", "classes" and "probe". `presets` names other models to jump to. `annotate(scene, model)`
-    adds to each scene, and may return `scene | another`. Other options go to `Scene`.
+    adds to each scene, and may return `scene | another`. Other options go to `Scene`. Sliders are
+    drawn ahead, but with `annotate` only after `.draw_ahead()`.
 
     >>> explorer = explore(GaussianBayes([[0, 0], [2, 1]], 1))
     >>> explorer.controls["prior"].value = 0.8
@@ -52,5 +53,5 @@ class Explorer(Figure):
 
     @model.setter
     def model(self, model: GaussianBayes) -> None:
-        with self._event():
+        with self._feed.changing():
             self.state.load(model)

@@ -1,6 +1,9 @@
 // A button that sends the chosen file's name and size, and its bytes if they are within `limit`.
 
+import { keepKeys } from "./keys.js";
+
 function render({ model, el }) {
+  keepKeys(el);
   const input = Object.assign(document.createElement("input"), { type: "file", hidden: true });
   const button = Object.assign(document.createElement("button"), {
     className: "jupyter-widgets jupyter-button widget-button mod-primary",

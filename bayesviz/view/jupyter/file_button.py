@@ -10,6 +10,8 @@ import traitlets
 from bayesviz.language import _
 from bayesviz.phrases import sentences
 
+from .. import browser
+
 MOST_BYTES = 10_000_000  # Jupyter drops the connection at a message of 10 MiB
 
 
@@ -26,7 +28,7 @@ class FileButton(anywidget.AnyWidget):
     Unlike ipywidgets' FileUpload, it holds back a file that would cut the kernel off.
     """
 
-    _esm = Path(__file__).with_name("file_button.js").read_text(encoding="utf-8")
+    _esm = browser.script(Path(__file__).with_suffix(".js"))
     limit = traitlets.Int(MOST_BYTES).tag(sync=True)
     label = traitlets.Unicode().tag(sync=True)
 

@@ -6,10 +6,9 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from ..figure.controls import Point, without_noise
+from ..figure.controls import Control, Point, without_noise
 from ..figure.live import LiveState
 from ..figure.state import Drawing
-from .controls import declared
 from .figure import Figure
 
 
@@ -40,10 +39,22 @@ class LiveFigure(Figure):
         own = {n: c for n, c in controls.items() if isinstance(c, widgets.ValueWidget)}
         wanted = {name: control for name, control in controls.items() if name not in own}
         state = LiveState(function, wanted, {name: _value(w) for name, w in own.items()})
-        order = [name for name, control in controls.items() if not isinstance(control, Point)]
-        super().__init__(state, own, order)
+        self._own = own
+        self._order = [name for name, control in controls.items() if not isinstance(control, Point)]
+        super().__init__(state, own)
         for name, widget in own.items():
             widget.observe(partial(self._on_own_widget, name), "value")
+
+    @property
+    def controls(self) -> dict[str, Any]:
+        """An ipywidget for each control, by name. The user's own are among them.
+
+        >>> from bayesviz import Scene
+        >>> live(lambda word: Scene().note(word), word=widgets.Text("a")).controls["word"].value
+        'a'
+        """
+        controls = self._mirrors.widgets | self._own
+        return {name: controls[name] for name in self._order}
 
     @property
     def values(self) -> dict[str, Any]:
@@ -55,13 +66,12 @@ class LiveFigure(Figure):
         """
         return self.state.values
 
-    def _apply(self, name: str, value: Any) -> None:
-        self.state.declare(name, **declared(self.controls[name]))
-        self._shown[name] = self.state.controls[name]
-        self.state.set(name, value)
+    def _on_mirror(self, name: str, control: Control) -> None:
+        with self._feed.changing():
+            self.state.declare(name, control)
 
     def _on_own_widget(self, name: str, change: Any) -> None:
-        with self._event():
+        with self._feed.changing():
             self.state.supply(name, _value(change.owner), refit=hasattr(change.owner, "options"))
 
 

@@ -22,6 +22,12 @@ _STYLE = (
 )
 
 
+def widget_bundle(widget: Any) -> dict[str, Any]:
+    """What shows a widget. In ipywidgets 7, which Colab has, a widget cannot be asked for it."""
+    view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
+    return {"application/vnd.jupyter.widget-view+json": view}
+
+
 def display_with_still(data: dict[str, Any], metadata: dict[str, Any], name: str = "") -> None:
     """Show a widget's bundle, then the output that stands in for it.
 
@@ -34,6 +40,9 @@ def display_with_still(data: dict[str, Any], metadata: dict[str, Any], name: str
             f'<img style="display: none" width="{about["width"]}" '
             f'alt="{html.escape(about["alt"])}" src="data:image/png;base64,{data["image/png"]}">'
         )
-    line = _("This figure is asleep. Choose Run ▸ Run All Cells to bring it to life.")
+    line = _(
+        "This figure is asleep. Choose Kernel ▸ Restart Kernel and Run All Cells to bring it to "
+        "life."
+    )
     page = f'<div class="{MARK} {name}"><style>{_STYLE}</style>{image}<p><em>{line}</em></p></div>'
     display({"text/html": page, "text/plain": ""}, metadata={MARK: True}, raw=True)

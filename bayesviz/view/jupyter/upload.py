@@ -13,11 +13,13 @@ from bayesviz.gaussian import GaussianBayes
 from bayesviz.language import _
 from bayesviz.phrases import sentences
 
+from ..figure.controls import Control
 from ..upload.preview import paragraphs
 from ..upload.state import CONTROLS, UploadState
 from ..upload.words import label_of, short_labels
 from .file_button import FileButton, size_advice
-from .still_output import display_with_still
+from .form import Form
+from .still_output import display_with_still, widget_bundle
 
 
 def upload(path: str | os.PathLike[str] | None = None) -> "Upload":
@@ -54,19 +56,19 @@ class Upload(widgets.VBox):
         self.state, self._showing = UploadState(), False
         self.controls: dict[str, Any] = {name: _widget_for(name) for name in CONTROLS}
         for name, control in self.controls.items():
-            control.description, control.layout.width = label_of(name), "420px"
+            control.description = label_of(name)
             control.observe(lambda change, name=name: self._on_control(name, change.new), "value")
         self._lines, self._rows, self._status = widgets.HTML(), widgets.HTML(), widgets.HTML()
         self._stage = widgets.VBox()
         advice = paragraphs([sentences(_("CSV, TSV, text, xlsx or ARFF."), size_advice())])
-        menus = widgets.Box(list(self.controls.values()), layout={"flex_flow": "row wrap"})
+        self._form = Form(self._on_reader)
         button = FileButton(self.load, self._refuse)
         super().__init__(
             [
                 button,
                 widgets.HTML(advice),
                 self._lines,
-                menus,
+                self._form,
                 self._rows,
                 self._status,
                 self._stage,
@@ -87,6 +89,14 @@ class Upload(widgets.VBox):
     def _refuse(self, name: str, cause: str) -> None:
         self._change(name, lambda: self.state.refuse(name, cause))
 
+    def _on_reader(self, name: str, value: Any) -> None:
+        """The reader's changes go by way of the ipywidgets, so that code can observe them."""
+        control = self.controls[name]
+        if hasattr(control, "options"):
+            control.index = tuple(value) if isinstance(value, list) else value
+        else:
+            control.value = value
+
     def _on_control(self, control: str, value: Any) -> None:
         if not self._showing:
             self._change(self.state.name, lambda: self.state.set(control, value))
@@ -97,7 +107,8 @@ class Upload(widgets.VBox):
         axes = list(self.figure.model.features) if has_axes else []
         self._stage.children = []
         if self.figure:
-            _close(self.figure)
+            for widget in [self.figure, *self.figure.controls.values()]:
+                _close(widget)
         self.model = self.X = self.y = self.figure = None
         self._say([_("Working on {name}…").format(name=name)])
         event()
@@ -113,9 +124,10 @@ class Upload(widgets.VBox):
                     ]:
                         control.options = menu
                     control.value = state.values[name]
-                control.layout.display = "none" if menu is None else None
         finally:
             self._showing = False
+        on_offer = [name for name in self.controls if name in state.menus]
+        self._form.show({name: _as_control(name, self.controls[name]) for name in on_offer})
         self._lines.value, self._rows.value = state.first_lines(), state.first_rows()
         if state.model is not None and state.X is not None:
             labels = list(short_labels(state.X, room=16))  # the width of the figure's own menus
@@ -134,26 +146,38 @@ class Upload(widgets.VBox):
         self.messages = messages
         self._status.value = f'<div role="status">{paragraphs(messages)}</div>'
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+    def _repr_mimebundle_(self, **_options: Any) -> dict[str, Any]:
         """The widget, and in the same output some words for wherever there is no kernel."""
         words = _("An upload button appears here when you run this cell in Jupyter.")
         still = {"text/plain": words, "text/markdown": f"*{words}*"}
-        return super()._repr_mimebundle_(**options) | still
+        return widget_bundle(self) | still
 
-    def _ipython_display_(self) -> None:
+    def _ipython_display_(self, **_options: Any) -> None:
         display_with_still(self._repr_mimebundle_(), {})
 
 
 def _widget_for(control: str) -> Any:
     if control in ("features", "categorical"):
-        several = _("Ctrl-click or ⌘-click to select several columns")
-        return widgets.SelectMultiple(rows=4, tooltip=several)
+        return widgets.SelectMultiple()
     if control == "missing":
-        example = _("values that mean missing, such as 99, -1")
-        return widgets.Text(placeholder=example, continuous_update=False)
+        return widgets.Text()
     if control == "shrinkage":
-        return widgets.FloatSlider(0, max=1, step=0.01, continuous_update=False)
+        return widgets.FloatSlider(0, max=1, step=0.01)
     return widgets.Dropdown()
+
+
+def _as_control(name: str, widget: Any) -> Control:
+    label = label_of(name)
+    if isinstance(widget, widgets.FloatSlider):
+        return Control("slider", label, widget.value, widget.min, widget.max, widget.step)
+    if isinstance(widget, widgets.Text):
+        example = _("values that mean missing, such as 99, -1")
+        return Control("text", label, widget.value, hint=example)
+    options = tuple(dict(widget.options))
+    if isinstance(widget, widgets.SelectMultiple):
+        several = _("Ctrl-click or ⌘-click to select several columns")
+        return Control("several", label, widget.index, options=options, hint=several)
+    return Control("menu", label, widget.index, options=options)
 
 
 def _close(widget: widgets.Widget) -> None:

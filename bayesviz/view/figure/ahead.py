@@ -1,0 +1,83 @@
+"""Draw a slider's other positions before the reader's hand gets there.
+
+Each is drawn from a copy of the state as it stood when they turned to the slider. Their real moves
+start from that copy too, so the way by which they reach a position cannot change its picture.
+The views go to the browser as their differences from that first one, and are not kept here.
+"""
+
+import time
+from itertools import count
+from typing import Any
+
+from .inbox import Message, as_json
+from .state import State
+
+# The most that one slider may have.
+MOST_FRAMES = 300
+MOST_SECONDS = 4.0
+MOST_BYTES = 4_000_000
+SLOWEST_FRAME = 0.25  # seconds, on average; a reader's move may have to wait for one
+_BATCH_SECONDS = 0.04  # of drawing, for each message
+
+_numbers = count(1)
+
+
+class Ahead:
+    """The frames of the slider `name`, which hold until anything else about the state changes."""
+
+    def __init__(self, state: State, name: str) -> None:
+        self.name, self.number = name, next(_numbers)
+        self._origin, self._slider = state.copy(), state.controls[name]
+        here = self._slider.nearest_stop(self._slider.value)
+        end = self._slider.nearest_stop(self._slider.max) + 2  # the last step may be a short one
+        start = max(0, min(here - MOST_FRAMES // 2, end - MOST_FRAMES))
+        self._undrawn = {self._slider.stop(step): step for step in range(start, end)[:MOST_FRAMES]}
+        self._base: Message = {}
+        self._unsent: list[tuple[float, Any]] = []
+        self._frames = self._bytes = 0
+        self._seconds = self._seconds_when_sent = 0.0
+
+    @property
+    def is_finished(self) -> bool:
+        is_slow = self._seconds > SLOWEST_FRAME * (self._frames + 1)  # the first may warm up
+        is_spent = self._seconds > MOST_SECONDS or self._bytes > MOST_BYTES
+        return is_slow or is_spent or not self._undrawn
+
+    def moved_to(self, value: float) -> State:
+        (state := self._origin.copy()).set(self.name, value)
+        return state
+
+    def draw_next(self, near: float) -> str | None:
+        """Draw the nearest position that is left, and give a message if one is due."""
+        start, here = time.perf_counter(), self._slider.nearest_stop(near)
+        self._base = self._base or self._origin.view()
+        value = min(self._undrawn, key=lambda stop: abs(self._undrawn[stop] - here))
+        del self._undrawn[value]
+        self._unsent.append((value, changes(self._base, self.moved_to(value).view())))
+        self._frames += 1
+        self._seconds += time.perf_counter() - start
+        is_due = self.is_finished or self._seconds > self._seconds_when_sent + _BATCH_SECONDS
+        return self._message() if is_due else None
+
+    def _message(self) -> str:
+        base = None if self._bytes else self._base
+        message = as_json({"number": self.number, "base": base, "changes": self._unsent})
+        self._unsent, self._seconds_when_sent = [], self._seconds
+        self._bytes += len(message)
+        return message
+
+
+def changes(old: Any, new: Any) -> dict | list:
+    """What turns `old` into `new`: changes to its parts by key or index, or else [new].
+
+    >>> changes({"title": "a", "ticks": [0, 1, 2]}, {"title": "a", "ticks": [0, 1, 5]})
+    {'ticks': {2: [5]}}
+    """
+    keys: Any
+    if isinstance(old, dict) and isinstance(new, dict) and [*old] == [*new]:
+        keys = new
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        keys = range(len(new))
+    else:
+        return [new]
+    return {key: changes(old[key], new[key]) for key in keys if old[key] != new[key]}
