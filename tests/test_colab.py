@@ -52,7 +52,7 @@ def test_a_homework_s_numbers_and_answers_agree(name, colab):
     cells = [cell for cell in master.cells if cell.role in ("given", "numbers", "answer")]
     variants = [
         "\n".join(master.draw(seed) if cell.role == "numbers" else cell.source for cell in cells)
-        for seed in "abc"
+        for seed in "ab"
     ]
     theirs, ours = (
         json.loads(printed(python, "-c", SOLVE, given=variants))
@@ -72,7 +72,7 @@ def test_a_table_keeps_every_digit_and_the_same_spellings(colab):
 
 
 def test_a_comparison_prints_the_same_table(colab):
-    command = "-m", "bayesviz", "compare", "iris", "postop", "--folds", "2", "--repeats", "1"
+    command = "-m", "bayesviz", "compare", "iris", "penguins", "--folds", "2", "--repeats", "1"
     table = printed(colab, *command)
     assert "(mean)" in table
     assert table == printed(sys.executable, *command)

@@ -3,9 +3,10 @@
 import os
 import sys
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
-from notebook_driver import running_notebook
+from notebook_driver import NOTEBOOK_7, running_notebook
 from playwright.sync_api import expect
 
 pytestmark = pytest.mark.browser
@@ -99,9 +100,15 @@ def test_a_key_in_a_menu_does_not_reach_the_notebook(server, show):
     before = [cell["source"] for cell in server.cells(page)]
     menu.focus()
     page.keyboard.press("x")
-    page.keyboard.press("b")  # a notebook adds a cell, and the menu chooses the class b
-    assert awaited(server, page, "explorer.controls['class'].label", "b".__eq__) == "b"
+    page.keyboard.press("ArrowDown")
+    chosen = awaited(server, page, "explorer.controls['class'].label", lambda label: label != "a")
     assert [cell["source"] for cell in server.cells(page)] == before
+    assert chosen == "b"
+
+    if server.front_end is NOTEBOOK_7:  # 6.5 heeds no key while any widget has the focus
+        page.keyboard.press("Control+s")
+        file = urlsplit(page.url).path.rpartition("/")[2]
+        assert awaited(server, page, f"b'image/png' in open({file!r}, 'rb').read()", bool)
 
 
 def test_the_upload_button_shows_and_takes_a_file(server, show):

@@ -21,6 +21,7 @@ from urllib.parse import quote, unquote, urlsplit
 from ...language import LANGUAGES, N_, catalogue
 
 Notebook = dict[str, Any]
+Cell = dict[str, Any]
 
 _SUBJECT = "Let the notebooks install bayesviz on Colab"
 _ELSEWHERE = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")  # a hook sets these to its own clone
@@ -133,7 +134,7 @@ class ColabBranch:
         source += _INSTALL.format(requirement=f"git+{self.repository}@{self.name}")
         if '"results/' in code:
             source += _FETCH_RESULTS
-        first = {
+        first: Cell = {
             "cell_type": "code",
             "execution_count": None,
             "id": "colab",
