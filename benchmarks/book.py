@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 from statistics import median
 
-from live import HERE, figures, slow_relay, timed
+from live import DRAWN, open_peer, slow_relay, timed
 
 # isort: split
 from book_driver import build, serving
@@ -26,7 +26,7 @@ def three_classes(lab, port):
     page.wait_for_selector(".bv-live", state="attached", timeout=120_000)
     live = time.perf_counter() - started
     figure = page.locator(".bv-figure", has_text="Add class").first
-    figure.get_by_label("case").select_option(index=2)
+    figure.get_by_role("radio").nth(2).check()
     figure.get_by_role("button", name="Add class").click()
     for spread, k in ("0.6", 2), ("1.4", 1):
         figure.get_by_label("class", exact=True).select_option(index=k)
@@ -47,9 +47,12 @@ def run():
             met = live < 10 and megabytes < 15
             yield "Book, first figure live", f"{live:.1f} s, {megabytes:.1f} MB", "10 s, 15 MB", met
             far, *_ = three_classes(lab, slow_relay(server.server_port))
-            peer = figures(lab.open(lab.write((HERE / "baseline.py").read_text())))[0]
-            rounds = [[timed(f, 8, 0)["latencies"] for f in (peer, near, far)] for _ in range(3)]
+            ways = {"on loopback": near, "100 ms away": far}
+            peer, rounds = open_peer(lab), []
+            for _ in range(3):
+                ours = [timed(figure, 8, 0, **DRAWN) for figure in ways.values()]
+                rounds.append([one["latencies"] for one in (timed(peer, 8, 0), *ours)])
             theirs, *ours = (median(chain(*one)) for one in zip(*rounds, strict=True))
-            for where, ms in zip(("on loopback", "100 ms away"), ours, strict=True):
+            for where, ms in zip(ways, ours, strict=True):
                 measured = f"{theirs / ms:.1f}× ({ms:.0f} ms, {theirs:.0f} ms)"
-                yield f"Book, slider to picture, {where}", measured, "8×", theirs / ms >= 8
+                yield f"Book, slider once drawn ahead, {where}", measured, "12×", theirs / ms >= 12

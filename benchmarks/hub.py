@@ -1,7 +1,7 @@
 """Memory and latency on the hub in hub/, as a class grows. Run: python benchmarks/hub.py [SIZE …]
 
 One student is a real browser, and is timed. Each of the others has a real server and kernel with
-the same explorer, and a script in place of a browser, which sends what a drag sends.
+the same explorer, and a script in place of a browser, which sends what a browser would.
 """
 
 import json
@@ -12,6 +12,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
 from statistics import mean, median, quantiles
@@ -32,10 +33,13 @@ from lab_driver import evaluate
 
 EXPLORER = """import bayesviz as bv
 bv.explore(bv.GaussianBayes([[3, 6], [3, -2]], [[[0.5, 0], [0, 2]], [[2, 0], [0, 2]]]))"""
+SLIDERS = {"prior": (0.2, 0.8), "rho": (-0.5, 0.5), "mean 1": (2, 4)}
 HANDLE = '.bv-handle[data-name="mean 0"]'
 LESSON = "10"  # the one that needs the most memory
-SECONDS = 6  # for each size of class and each pace
-PACES = {"one move a second": 1.0, "dragging": 0.05}  # seconds from one move to the next
+SECONDS = 10  # for each size of class and each habit
+TURN = 10  # seconds from one slider to the next
+# Seconds between a browser's messages: in a drag, and once its frames have been drawn ahead.
+HURRIED, UNHURRIED = 0.04, 0.15
 
 # From a key to the first screen frame that is rendered after the kernel's new picture has come.
 STOPWATCH = f"""() => {{
@@ -46,7 +50,7 @@ STOPWATCH = f"""() => {{
         window.latency = new Promise((resolve) => (stop = resolve));
     }}, true);
     kernel.iopubMessage.connect((_, {{content}}) => {{
-        if (answered || !content.data?.state?.frame) return;
+        if (answered || !content.data?.state?.view) return;
         answered = true;
         const rendered = () => stop(performance.now() - start);
         setTimeout(() => requestAnimationFrame(() => scheduler.postTask(rendered)));
@@ -73,7 +77,7 @@ class Student:
         self.inbox = queue.Queue()
         threading.Thread(target=self.listen, daemon=True).start()
         replies = self.ask("execute_request", {"code": EXPLORER, "silent": False})
-        self.picture = next(reply["comm_id"] for reply in replies if "drags" in state(reply))
+        self.figure = next(reply["comm_id"] for reply in replies if "view" in state(reply))
         self.serials = count(1)
 
     def listen(self):
@@ -95,20 +99,61 @@ class Student:
             ):
                 return replies
 
-    def move(self, pace, stop):
-        """Drag a mean until told to stop, and count the moves. A browser too awaits each answer."""
+    def tell(self, *event):
+        """Send one event and await its view. Give the values whose frames have come meanwhile."""
+        serial = next(self.serials)
+        data = {"method": "custom", "content": {"sender": "s", "events": [[serial, *event]]}}
+        replies = self.ask("comm_msg", {"comm_id": self.figure, "data": data})
+        views = [json.loads(state(reply)["view"]) for reply in replies if "view" in state(reply)]
+        if not views or views[-1]["answered"]["s"] != serial:
+            raise RuntimeError(f"An event got no view: {replies}")
+        news = (reply.get("data", {}).get("content", {}).get("ahead") for reply in replies)
+        return {value for text in news if text for value, _ in json.loads(text)["changes"]}
+
+    def drag_handle(self, stop, pace):
+        """Until told to stop. Count the moves."""
         rng, moves = random.Random(self.name), 0
         pause = rng.uniform(0, pace)
         while not stop.wait(pause):
-            start, serial = time.monotonic(), next(self.serials)
-            drag = {"mean 0": [rng.uniform(0.4, 0.6), rng.uniform(0.6, 0.8), serial]}
-            update = {"method": "update", "state": {"drags": drag}}
-            replies = self.ask("comm_msg", {"comm_id": self.picture, "data": update})
-            frames = [json.loads(state(r)["frame"]) for r in replies if "frame" in state(r)]
-            if not frames or frames[-1]["serial"] != serial:
-                raise RuntimeError(f"A move drew no frame: {replies}")
+            start = time.monotonic()
+            self.tell("drag", "mean 0", rng.uniform(0.4, 0.6), rng.uniform(0.6, 0.8))
             moves, pause = moves + 1, max(0, start + pace - time.monotonic())
         return moves
+
+    def use_slider(self, stop, ahead, seconds, together=False):
+        """Point at a slider, and half a second later drag it for some seconds, or just click."""
+        rng = random.Random(self.name)
+        name, (low, high) = rng.choice([*SLIDERS.items()])
+        self.tell("set", "reset", None)
+        time.sleep(0 if together else rng.uniform(0, TURN - 3))
+        drawn = self.tell("point", name, 0) if ahead else set()
+        time.sleep(0.5)
+        end = time.monotonic() + seconds
+        while True:
+            start = time.monotonic()
+            value = round(high - (high - low) * max(0, end - start) / (seconds or 1), 2)
+            drawn |= self.tell("set", name, value)
+            if start > end:
+                return 1
+            pace = UNHURRIED if value in drawn else HURRIED
+            time.sleep(max(0, start + pace - time.monotonic()))
+
+
+HABITS = {
+    "a handle's move a second": partial(Student.drag_handle, pace=1),
+    "dragging handles": partial(Student.drag_handle, pace=HURRIED),
+    **{
+        f"{what}, {'' if ahead else 'not '}drawn ahead": partial(
+            Student.use_slider, ahead=ahead, seconds=seconds, together=together
+        )
+        for what, seconds, together in [
+            ("one click on a slider", 0, False),
+            ("a two-second slide", 2, False),
+            ("a two-second slide, all together", 2, True),
+        ]
+        for ahead in (False, True)
+    },
+}
 
 
 def state(reply):
@@ -154,17 +199,18 @@ def megabytes(group, kind):
     return sum(getattr(process.memory_full_info(), kind) for process in group) / 1e6
 
 
-def cpu_seconds(hub):
-    return sum(sum(p.cpu_times()[:2]) for group in processes(hub).values() for p in group)
+def cpu_seconds(hub, leaving_out=""):
+    groups = [group for user, group in processes(hub).items() if user != leaving_out]
+    return sum(sum(process.cpu_times()[:2]) for group in groups for process in group)
 
 
 @contextmanager
-def moving(students, pace):
-    """Yield a future for each student's count of moves."""
+def moving(students, habit):
+    """Yield a future for each student's count of moves or slides."""
     stop = threading.Event()
     with ThreadPoolExecutor(len(students) + 1) as pool:
         try:
-            yield [pool.submit(student.move, pace, stop) for student in students]
+            yield [pool.submit(habit, student, stop) for student in students]
         finally:
             stop.set()
 
@@ -181,17 +227,17 @@ def run(sizes=(1, 10, 30)):
             if names:
                 each = (cpu_seconds(hub) - before) / len(names)
                 yield f"{size} active, starting a server and an explorer", f"{each:.1f} s of CPU"
-            for name, pace in list(PACES.items())[: 2 if others else 1]:
-                before, start = cpu_seconds(hub), time.monotonic()
-                with moving(others, pace) as counts:
+            for name, habit in list(HABITS.items())[: None if others else 1]:
+                before = cpu_seconds(hub, leaving_out="timed")
+                with moving(others, habit) as counts:
                     times = latencies(page, SECONDS)
-                total = len(times) + sum(moves.result() for moves in counts)
+                spent = cpu_seconds(hub, leaving_out="timed") - before
+                each = 1000 * spent / max(1, sum(moves.result() for moves in counts))
                 yield (
                     f"{size} active, {name}",
                     f"median {median(times):.0f} ms, "
                     f"90% within {quantiles(times, n=10, method='inclusive')[-1]:.0f} ms "
-                    f"({len(times)} timed); {total / (time.monotonic() - start):.0f} moves a "
-                    f"second in all, at {1000 * (cpu_seconds(hub) - before) / total:.0f} ms of CPU",
+                    f"({len(times)} timed); {each:.0f} ms of CPU for each",
                 )
             owned = processes(hub)
             shared = megabytes(owned.pop(None), "pss")

@@ -1,4 +1,4 @@
-"""Slider to picture in real JupyterLab, against `interact` with inline matplotlib."""
+"""Slider or handle to picture in real JupyterLab, against `interact` with inline matplotlib."""
 
 import asyncio
 import sys
@@ -18,9 +18,24 @@ TEN_CLASSES = """import numpy as np, bayesviz as bv
 random = np.random.default_rng(0)
 roots = random.normal(0, 0.6, (10, 2, 2))
 bv.explore(bv.GaussianBayes(random.uniform(-4, 4, (10, 2)), roots @ roots.mT + 0.2 * np.eye(2)))"""
-ONE_DOT = """import bayesviz as bv
-bv.live(lambda a: bv.Scene((0, 1), (0, 1)).points(a, a), a=bv.Slider(0.5, 0, 1))"""
 ROUND_TRIP_MS = 100
+SLIDERS = ":is(.noUi-target, [type=range])"
+
+# How a figure is moved: see stopwatch.js.
+POINTED = {"afresh": True, "pointMs": 500}
+DRAWN = {"pointMs": 4500}
+FIRST = {"afresh": True}
+HANDLE = {"handle": "mean 1"}
+WORK = [  # with the figure, the way, and the target
+    ("Slider, three classes, half a second after pointing", "three", POINTED, 15),
+    ("The same, 100 ms away", "far", POINTED, 15),
+    ("Slider, ten classes, once drawn ahead", "ten", DRAWN, 12),
+    ("Handle, three classes", "three", HANDLE, 6),
+    ("The same, 100 ms away", "far", HANDLE, 1),
+    ("First move, three classes, with nothing drawn ahead", "three", FIRST, 4.3),
+    ("The same, 100 ms away", "far", FIRST, 1.4),
+    ("First move, ten classes", "ten", FIRST, 3.4),
+]
 
 
 def slow_relay(target):
@@ -44,72 +59,70 @@ def slow_relay(target):
 
 
 def figures(page):
-    page.wait_for_selector(".noUi-target", state="attached")
+    page.wait_for_selector(f".jp-Cell-outputArea {SLIDERS}", state="attached")
     page.wait_for_timeout(2000)
-    return page.locator(".jp-Cell-outputArea:has(.noUi-target)").all()
+    return page.locator(f".jp-Cell-outputArea:has({SLIDERS})").all()
 
 
-def timed(figure, steps=8, drag_ms=2000):
+def timed(figure, steps=8, drag_ms=2000, **way):
     figure.evaluate("node => node.scrollIntoView()")
     figure.page.wait_for_timeout(500)
-    return figure.evaluate(STOPWATCH, {"steps": steps, "dragMs": drag_ms, "quietMs": 300})
+    return figure.evaluate(STOPWATCH, {"steps": steps, "dragMs": drag_ms, "quietMs": 300} | way)
 
 
 def summary(rounds):
-    latency = median(ms for one in rounds for ms in one["latencies"])
-    return latency, median(one["fps"] for one in rounds), median(one["rest"] for one in rounds)
+    latencies = [ms for one in rounds for ms in one["latencies"]]
+    fps, rest = (median(one[name] for one in rounds) for name in ("fps", "rest"))
+    return median(latencies), max(latencies), fps, rest
 
 
 def ratio(peer, figure):
     """The peer is timed again beside each figure, since a machine's speed drifts."""
-    return median(timed(peer, 3, 0)["latencies"]) / median(timed(figure, 8, 0)["latencies"])
+    ours = timed(figure, 8, 0, pointMs=500)
+    return median(timed(peer, 3, 0)["latencies"]) / median(ours["latencies"])
 
 
-def explorers(lab, server):
-    explorer = lab.write(EXPLORER)
-    pages = [
-        lab.open(lab.write((HERE / "baseline.py").read_text())),
-        lab.open(explorer),
-        lab.open(lab.write(TEN_CLASSES)),
-        lab.open(explorer, port=slow_relay(lab.port)),
-        lab.open(lab.write(ONE_DOT)),
+def open_peer(lab):
+    return figures(lab.open(lab.write((HERE / "baseline.py").read_text())))[0]
+
+
+def explorers(lab):
+    peer = open_peer(lab)
+    outputs = {
+        "three": figures(lab.open(lab.write(EXPLORER)))[0],
+        "ten": figures(lab.open(lab.write(TEN_CLASSES)))[0],
+        "far": figures(lab.open(lab.write(EXPLORER), port=slow_relay(lab.port)))[0],
+    }
+    rounds = [
+        [timed(peer), *(timed(outputs[figure], **way) for _, figure, way, _ in WORK)]
+        for _ in range(3)
     ]
-    outputs = [figures(page)[0] for page in pages]
-    rounds = [[timed(output) for output in outputs] for _ in range(3)]
-    peer, ours, ten, distant, floor = map(summary, zip(*rounds, strict=True))
-    for page in pages:
-        close(page)
-    for name, (ms, fps, rest), target in [
-        ("three classes", ours, 6),
-        ("ten classes", ten, 3),
-        ("one dot", floor, 6),
-    ]:
-        figure = f"{peer[0] / ms:.1f}× ({ms:.0f} ms, {peer[0]:.0f} ms)"
-        figure += f"; {fps:.0f} frames a second ({peer[1]:.1f}); at rest in {rest:.0f} ms"
-        yield f"{server}: slider to picture, {name}", figure, f"{target}×", peer[0] / ms >= target
-    extra = distant[0] - ROUND_TRIP_MS
-    yield f"{server}: on top of a 100 ms round trip", f"{extra:.0f} ms", "100 ms", extra < 100
+    for output in peer, *outputs.values():
+        close(output.page)
+    (theirs, _, their_fps, _), *ours = map(summary, zip(*rounds, strict=True))
+    for (name, *_, target), (ms, slowest, fps, rest) in zip(WORK, ours, strict=True):
+        figure = f"{theirs / ms:.1f}× ({ms:.0f} ms, {theirs:.0f} ms); slowest {slowest:.0f} ms"
+        figure += f"; {fps:.0f} frames a second ({their_fps:.1f}); at rest in {rest:.0f} ms"
+        yield name, figure, f"{target}×", theirs / ms >= target
 
 
 def lesson_figures(lab, lessons):
-    peer = figures(lab.open(lab.write((HERE / "baseline.py").read_text())))[0]
+    peer = open_peer(lab)
     for lesson in sorted(lab.folder.glob(f"{lessons}_*.ipynb")):
         page = lab.open(lesson.name)
         live = [figure for figure in figures(page) if figure.locator(".bv-canvas").count()]
         ratios = [ratio(peer, figure) for figure in live]
         close(page)
         each = ", ".join(f"{times:.1f}×" for times in ratios)
-        yield f"Plain server: lesson {lesson.name[:2]}, each figure", each, "3×", min(ratios) >= 3
+        yield f"Lesson {lesson.name[:2]}, each figure", each, "3×", min(ratios) >= 3
 
 
 def run(part=""):
     """`part` is "explorer", or a pattern of lesson numbers such as "03" or "1[1-4]"."""
-    if part in ("", "explorer"):
-        for server, plain in ("Plain server", True), ("With the extension", False):
-            with running_lab(plain=plain) as lab:
-                yield from explorers(lab, server)
-    if part != "explorer":
-        with running_lab(plain=True) as lab:
+    with running_lab(plain=not __import__("os").environ.get("EXT")) as lab:
+        if part in ("", "explorer"):
+            yield from explorers(lab)
+        if part != "explorer":
             yield from lesson_figures(lab, part or "[0-9][0-9]")
 
 

@@ -1,16 +1,23 @@
-// Moves an output's first slider, and times the frames in which its picture changes.
-async (output, { steps, dragMs, quietMs }) => {
-  const slider = output.querySelector(".noUi-target")?.noUiSlider;
-  const native = output.querySelector("[type=range]"); // in the web book
-  const [min, max] = ["min", "max"].map((end) => Number((slider?.options.range ?? native)[end]));
+// Moves an output's first slider or a handle, and times the frames in which its picture changes.
+// With `afresh`, each move follows a Reset, which withdraws whatever was drawn ahead. The slider is
+// pointed at for `pointMs` before each such move, or else before the first.
+async (output, { steps, dragMs, quietMs, pointMs = 0, afresh = false, handle = "" }) => {
+  const peer = output.querySelector(".noUi-target")?.noUiSlider; // ipywidgets' slider
+  const track = output.querySelector("[type=range]");
+  const [min, max] = ["min", "max"].map((end) => Number((peer?.options.range ?? track)[end]));
+  let nudges = 0;
   function moveTo(fraction) {
     const value = min + fraction * (max - min);
-    if (slider) return slider.set(value);
-    native.value = value;
-    native.dispatchEvent(new Event("input"));
+    if (peer) return peer.set(value);
+    if (handle) {
+      const key = nudges++ % 40 < 20 ? "ArrowRight" : "ArrowLeft";
+      return output.querySelector(`[data-name="${handle}"]`).dispatchEvent(new KeyboardEvent("keydown", { key }));
+    }
+    track.value = value;
+    track.dispatchEvent(new Event("input"));
   }
   const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-  const kernel = slider ? jupyterapp.shell.currentWidget.sessionContext.session.kernel : { status: "idle" };
+  const kernel = window.jupyterapp?.shell.currentWidget.sessionContext.session.kernel ?? { status: "idle" };
 
   let painted = [], waiting = false;
   function changed() {
@@ -23,8 +30,8 @@ async (output, { steps, dragMs, quietMs }) => {
     });
   }
   const observer = new MutationObserver(changed);
-  for (const canvas of output.querySelectorAll(".bv-canvas")) {
-    observer.observe(canvas, { subtree: true, attributes: true, childList: true });
+  for (const drawing of output.querySelectorAll(".bv-canvas [role=img]")) {
+    observer.observe(drawing, { subtree: true, attributes: true, childList: true });
   }
   output.addEventListener("load", changed, true);
 
@@ -41,8 +48,19 @@ async (output, { steps, dragMs, quietMs }) => {
     return painted.at(-1);
   }
 
+  async function prepare() {
+    if (afresh) {
+      [...output.querySelectorAll("button")].find((button) => button.textContent === "Reset").click();
+      await pause(quietMs);
+      await lastPaint();
+    }
+    if (pointMs) track.dispatchEvent(new PointerEvent("pointermove", { bubbles: true }));
+    await pause(pointMs);
+  }
+
   const latencies = [];
   for (let step = 0; step <= steps; step++) {
+    if (afresh || !step) await prepare();
     painted = [];
     await pause(17 * Math.random()); // land anywhere within a frame
     const start = performance.now();
@@ -51,6 +69,7 @@ async (output, { steps, dragMs, quietMs }) => {
     if (step && end) latencies.push(end - start); // the first move warms up
   }
 
+  if (afresh && dragMs) await prepare();
   painted = [];
   const start = performance.now();
   let released = start;
@@ -59,7 +78,9 @@ async (output, { steps, dragMs, quietMs }) => {
     released = performance.now();
     moveTo(0.1 + 0.8 * Math.min(1, (released - start) / dragMs));
   }
+  track?.dispatchEvent(new Event("change", { bubbles: true }));
   const rest = dragMs ? Math.max(released, await lastPaint(), written) - released : 0;
+  track?.parentElement.dispatchEvent(new PointerEvent("pointerleave"));
   observer.disconnect();
   readouts.disconnect();
   output.removeEventListener("load", changed, true);

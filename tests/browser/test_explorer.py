@@ -36,7 +36,7 @@ def page(opened):
 
 def state(page, expression):
     """Wait until the kernel has caught up, then read from it."""
-    previous, probe = None, "[explorer.picture.frame, explorer.picture.drags]"
+    previous, probe = None, "explorer.front_end.view"
     while previous != (previous := evaluate(page, probe)):
         page.wait_for_timeout(400)
     return np.array(evaluate(page, expression))
@@ -73,7 +73,7 @@ def test_showing_the_sliders_does_not_round_the_model(page):
 def test_slider_changes_the_same_picture_in_place(page):
     area = page.locator(".bv-canvas .bv-area").first.element_handle()
     before = area.get_attribute("d")
-    drag(page, page.locator(".noUi-handle").first, (200, 0))
+    drag(page, page.get_by_role("slider", name="prior"), (200, 0))
     assert state(page, "explorer.model.priors").tolist() == [1, 0, 0]
     assert area.evaluate("node => node.isConnected")
     assert area.get_attribute("d") != before
@@ -103,7 +103,7 @@ def test_dragging_a_mean_moves_model_and_sliders_but_not_the_axes(page):
     expected = [1.5, 0] + np.array([60, -45]) / pixels_per_unit(page)
     assert state(page, "explorer.model.means[1]") == pytest.approx(expected, abs=0.02)
     assert centre(knob(page, "mean 1")) == pytest.approx(end, abs=1)
-    readout = page.locator(".widget-readout").nth(4).inner_text()
+    readout = page.get_by_label("mean x₁, as a number").input_value()
     assert float(readout) == pytest.approx(state(page, "explorer.model.means[1, 0]"), rel=1e-3)
     assert page.locator(".bv-axes").inner_html() == axes
 
@@ -123,7 +123,7 @@ def test_keyboard(page):
     expect(page.locator('[data-name="mean 0"]')).to_be_focused()
     page.keyboard.press("Tab")
     expect(page.locator(".bv-handle:focus")).to_have_count(1)
-    page.locator(".noUi-handle").first.focus()
+    page.get_by_role("slider", name="prior").focus()
     page.keyboard.press("ArrowRight")
     assert state(page, "explorer.model.priors[0]") == pytest.approx(0.34)
 
@@ -172,9 +172,9 @@ def test_lines_turn_light_in_the_dark_theme(page):
 def test_an_error_shows_in_the_figure_which_recovers(lab):
     code = "bv.live(lambda v: bv.draw(bv.GaussianBayes([0], v)), v=bv.Slider(1, 0, 2, 1))"
     page = lab.open(lab.write("import bayesviz as bv", code))
-    page.locator(".noUi-handle").press("ArrowLeft")
+    page.get_by_role("slider").press("ArrowLeft")
     expect(page.get_by_role("alert").filter(has_text="ValueError")).to_be_visible()
-    page.locator(".noUi-handle").press("ArrowRight")
+    page.get_by_role("slider").press("ArrowRight")
     expect(page.locator(".bv-error")).to_be_hidden()
     close(page)
 

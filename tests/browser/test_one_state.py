@@ -44,13 +44,13 @@ def figure(opened):
 
 def settled(figure, expression):
     previous = None
-    while previous != (previous := evaluate(figure.page, "explorer.picture.frame")):
+    while previous != (previous := evaluate(figure.page, "explorer.front_end.view")):
         figure.page.wait_for_timeout(500)
     return evaluate(figure.page, expression)
 
 
 def readout(figure, label):
-    return figure.locator(".widget-slider", has_text=label).locator(".widget-readout")
+    return figure.get_by_label(f"{label}, as a number")
 
 
 def type_into(field, text):
@@ -62,7 +62,7 @@ def test_a_preset_leaves_nothing_of_the_last_one(figure):
     figure.get_by_label("preset").select_option("circle")
     expect(figure).to_contain_text("Boundary: circle")
     for _ in range(3):
-        figure.locator(".widget-slider", has_text="σ₂").get_by_role("slider").press("ArrowRight")
+        figure.get_by_role("slider", name="σ₂").press("ArrowRight")
     expect(figure).to_contain_text("Boundary: ellipse")
     figure.get_by_label("preset").select_option("parabola")
     assert settled(figure, "explorer.model.covariances[0]") == [[1, 0], [0, 1]]
@@ -84,7 +84,7 @@ def test_fit_view_changes_only_the_axes_and_reset_restores_exactly(figure):
 
 def test_readouts_give_the_model_s_value_and_take_what_is_typed(figure):
     for label in "σ₁", "σ₂":
-        expect(readout(figure, label)).to_have_text("1.414")
+        expect(readout(figure, label)).to_have_value("1.414")
     readout(figure, "σ₁").press("Tab")
     assert settled(figure, "explorer.model.covariances[0, 0, 0]") == 2
     type_into(readout(figure, "mean x₁"), "−1.75")
@@ -92,11 +92,11 @@ def test_readouts_give_the_model_s_value_and_take_what_is_typed(figure):
     type_into(readout(figure, "σ₁"), "1.234")
     assert settled(figure, "explorer.model.covariances[1]") == pytest.approx(1.234**2 * np.eye(2))
     for label in "σ₁", "σ₂":
-        expect(readout(figure, label)).to_have_text("1.234")
+        expect(readout(figure, label)).to_have_value("1.234")
     other = figure.page.locator(".bv-figure").last
     type_into(readout(other, "c"), "4")
     expect(other).to_contain_text("c is 4.0")
-    expect(readout(other, "c")).to_have_text("4")
+    expect(readout(other, "c")).to_have_value("4")
 
 
 def test_the_picture_follows_a_slider_before_it_is_let_go(figure):
@@ -138,7 +138,8 @@ def test_the_picture_suits_a_hall_and_a_tablet(figure):
     for part in figure.locator(".bv-notes"), readout(figure, "σ₁"):
         assert part.evaluate("node => parseFloat(getComputedStyle(node).fontSize)") > 22
     assert figure.evaluate("node => node.scrollHeight <= innerHeight")
-    page.evaluate("document.exitFullscreen()")
+    figure.get_by_role("button", name="Exit full screen").click()
+    expect(figure.get_by_role("button", name="Full screen", exact=True)).to_be_visible()
     page.set_viewport_size({"width": 820, "height": 1180})
     page.locator(".bv-figure").last.scroll_into_view_if_needed()
     left, right = (page.locator(".bv-canvas").nth(k).bounding_box() for k in (1, 2))

@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 import bayesviz as bv
 from bayesviz.gaussian.quadric import KINDS, Quadric
 from bayesviz.view.figure.explorer import ExplorerState
+from bayesviz.view.figure.words import words as front_end_words
 from bayesviz.view.gallery import accuracy, fisher, hill, networks, surface, threshold_error, ties
 from bayesviz.view.scene import scenes_in
 from bayesviz.view.scene.labels import text_width, wrapped
@@ -38,12 +39,16 @@ def words_of(panels):
     return [describe(panels), *written]
 
 
+def said(words):
+    return [re.sub(r"\{\w+\}", "", text) for name, text in words.items() if name != "language"]
+
+
 def words_of_state(state):
     frame = state.frame()
     assert not state.error
     handles = [handle["label"] for panel in frame["panels"] for handle in panel["handles"]]
     controls = [text for c in state.controls.values() for text in (c.label, c.hint, *c.options)]
-    return [*words_of(state.still()), *frame["words"].values(), *handles, *controls]
+    return [*words_of(state.still()), *said(front_end_words()), *handles, *controls]
 
 
 @pytest.mark.parametrize(
@@ -126,7 +131,7 @@ def test_controls_show_chinese_and_keep_their_names_and_values():
     menu.value = "circle"
     assert (figure.values["preset"], menu.label) == ("circle", "圆")
     assert json.loads(figure.front_end.view)["panels"][0]["handles"][0]["label"][:2] == "探针"
-    assert english_in(figure.front_end.words.values(), "zh-Hans") == set()
+    assert english_in(said(figure.front_end.words), "Restart Kernel and") == set()
 
 
 def test_names_from_the_data_are_not_translated_and_snapshots_suit_both_languages():
@@ -145,7 +150,8 @@ def words_of_panel(panel):
     texts += re.findall('aria-label="(.*?)"', "".join(pages))
     texts += [re.sub("<.*?>|&.*?;", " ", page) for page in pages]
     for control in panel.controls.values():
-        texts += [control.description, control.tooltip or "", *getattr(control, "options", ())]
+        texts += [control.description, *getattr(control, "options", ())]
+    texts += [control["hint"] for control in panel._form.view["controls"].values()]
     return texts + (words_of_state(panel.figure.state) if panel.figure else [])
 
 

@@ -17,7 +17,9 @@ MOST_FRAMES = 300
 MOST_SECONDS = 4.0
 MOST_BYTES = 4_000_000
 SLOWEST_FRAME = 0.25  # seconds, on average; a reader's move may have to wait for one
-_BATCH_SECONDS = 0.04  # of drawing, for each message
+
+# A message leaves when it holds this many frames, or this many seconds of drawing.
+_BATCH_FRAMES, _BATCH_SECONDS = 8, 0.04
 
 _numbers = count(1)
 
@@ -31,7 +33,8 @@ class Ahead:
         here = self._slider.nearest_stop(self._slider.value)
         end = self._slider.nearest_stop(self._slider.max) + 2  # the last step may be a short one
         start = max(0, min(here - MOST_FRAMES // 2, end - MOST_FRAMES))
-        self._undrawn = {self._slider.stop(step): step for step in range(start, end)[:MOST_FRAMES]}
+        steps = range(start, end)[:MOST_FRAMES]
+        self._undrawn = {self._slider.stop(step): step for step in reversed(steps)}
         self._base: Message = {}
         self._unsent: list[tuple[float, Any]] = []
         self._frames = self._bytes = 0
@@ -56,7 +59,8 @@ class Ahead:
         self._unsent.append((value, changes(self._base, self.moved_to(value).view())))
         self._frames += 1
         self._seconds += time.perf_counter() - start
-        is_due = self.is_finished or self._seconds > self._seconds_when_sent + _BATCH_SECONDS
+        is_late = self._seconds > self._seconds_when_sent + _BATCH_SECONDS
+        is_due = is_late or len(self._unsent) == _BATCH_FRAMES or self.is_finished
         return self._message() if is_due else None
 
     def _message(self) -> str:
