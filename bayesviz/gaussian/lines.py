@@ -63,8 +63,8 @@ class Lines:
         along = np.column_stack([np.ones(len(slopes)), slopes])[:, None]
         at = self.origin[:, 0]
         u = through[:, None] + (at - through[:, :1])[:, :, None] * along - self.origin
-        Au = np.matvec(self.A, u)
-        a, b = np.vecdot(along, np.matvec(self.A, along)), np.vecdot(along, self.b + 2 * Au)
+        Au = _applied(self.A, u)
+        a, b = np.vecdot(along, _applied(self.A, along)), np.vecdot(along, self.b + 2 * Au)
         return a, b, self.c + np.vecdot(u, self.b + Au), at
 
     def intervals(self, a: Array, b: Array, c: Array, at: Array) -> tuple[Array, Indices, Indices]:
@@ -75,15 +75,16 @@ class Lines:
         rising, falling = quadratic_roots(a, b, c)
         real = ~np.isnan(rising)
         leads = np.where(real, falling < rising, c >= 0)  # at −∞; i wins a tie
-        roots = np.where(np.tile(real, 2), np.hstack([rising + at, falling + at]), np.inf)
+        roots = np.fmin(np.hstack([rising + at, falling + at]), np.inf)  # ∞ in place of NaN
         order = roots.argsort(axis=1)[:, : 2 * real.sum(axis=1).max(initial=0)]
-        starts = np.hstack([np.full((len(c), 1), -np.inf), np.take_along_axis(roots, order, 1)])
+        each_line = np.arange(len(c))[:, None]
+        starts = np.hstack([np.full((len(c), 1), -np.inf), roots[each_line, order]])
 
         # Count each class's defeats. A root passes one from i to j, or back. The winner has none.
         is_i, is_j = self.i[:, None] == self.rivals, self.j[:, None] == self.rivals
         gain = is_j.astype(np.int16) - is_i
         first = (is_i.sum(axis=0) + leads @ gain.astype(float)).astype(np.int16)
-        defeats = np.concatenate([first[None], np.vstack([gain, -gain])[order.T]])
+        defeats = np.concatenate([first[None], np.vstack([gain, -gain]).take(order.T, axis=0)])
         for before, after in pairwise(defeats):  # a cumsum, but several times as fast
             after += before
         winners = defeats.argmin(axis=2).T
@@ -128,7 +129,7 @@ class Lines:
     def _polynomials(self, pairs: Indices, about: Array) -> tuple[Array, Array, Array]:
         """gᵢ − gⱼ = ay² + by + c near `about`, with a, b and c as polynomials in x (1, x, x²)."""
         A, step = self.A[pairs], about - self.origin[pairs]
-        turned = np.matvec(A, step)
+        turned = _applied(A, step)
         b, c = self.b[pairs] + 2 * turned, self.c[pairs] + np.vecdot(self.b[pairs] + turned, step)
         return (
             A[None, :, 1, 1],
@@ -139,9 +140,15 @@ class Lines:
     def _visible(self, points: Array, classes: list[Indices], within: float) -> Array:
         """The points at which all these classes are the best, or nearly."""
         real = np.isfinite(points[..., 0]) & np.isfinite(points[..., 1])
-        g = self.rule._discriminants(points[real] @ self.frame.T + self.zero)
+        points = points[real]
+        g = self.rule._discriminants(points @ self.frame.T + self.zero)
         owners = np.array(classes)[:, real.nonzero()[-1]]
-        return points[real][g.max(axis=0) - np.take_along_axis(g, owners, 0).min(axis=0) < within]
+        return points[g.max(axis=0) - g[owners, np.arange(len(points))].min(axis=0) < within]
+
+
+def _applied(matrices: Array, vectors: Array) -> Array:
+    """Each matrix times its vector."""
+    return np.vecdot(matrices, vectors[..., None, :])
 
 
 def _times(p: Array, q: Array) -> Array:

@@ -84,13 +84,13 @@ def _more_lines(columns: Columns, gap: float, bend: float) -> Array:
 
 def _numbered(counts: Indices) -> tuple[Indices, Indices]:
     """For groups of these sizes, each member's group and its place in it."""
-    group = np.repeat(np.arange(len(counts)), counts)
+    group = np.arange(len(counts)).repeat(counts)
     return group, np.arange(len(group)) - (counts.cumsum() - counts)[group]
 
 
 def _columns(probe: Probe, x: Array) -> Columns:
-    middles, halves = -x[:, None] * TILT[:, 0] / TILT[:, 1], 1 / abs(TILT[:, 1])
-    low, high = (middles - halves).max(axis=1), (middles + halves).min(axis=1)
+    middles, halves = -x * TILT[:, :1] / TILT[:, 1:], 1 / abs(TILT[:, 1:])
+    low, high = np.maximum(*(middles - halves)), np.minimum(*(middles + halves))
     start, line, winner = probe(x, low, high)
     end = np.append(np.where(line[1:] == line[:-1], start[1:], np.inf), np.inf)
     seen = (start < high[line]) & (end > low[line])
@@ -153,9 +153,9 @@ def _sorted_out(
     """Part the points into outlines, and those into borders where the neighbour changes."""
     kept = _needed(points, ring, neighbour)
     points, ring, owner, neighbour = points[kept], ring[kept], owner[kept], neighbour[kept]
-    outlines: Outlines = {decision: [] for decision in np.unique(owner).tolist()}
+    outlines: Outlines = {decision: [] for decision in sorted(set(owner.tolist()))}
     borders: Borders = {}
-    starts = np.flatnonzero(np.diff(ring, prepend=-1, append=-1)).tolist()
+    starts = _edges(ring).nonzero()[0].tolist()
     for start, stop in pairwise(starts):
         mine, theirs = int(owner[start]), neighbour[start:stop]
         twice = np.concatenate([points[start:stop]] * 2)
@@ -171,21 +171,25 @@ def _sorted_out(
 def _needed(points: Array, ring: Indices, neighbour: Indices) -> Indices:
     """The points left once every other one is dropped, again and again, where it hardly shows."""
     z = points @ [1, 1j]
-    starts = np.flatnonzero(np.diff(ring, prepend=-1))
-    spokes, after = z - z[starts][ring], np.append(np.diff(z) * (np.diff(ring) == 0), 0)
+    ring_edges = _edges(ring)
+    starts = ring_edges.nonzero()[0][:-1]
+    spokes, after = z - z[starts][ring], np.append((z[1:] - z[:-1]) * ~ring_edges[1:-1], 0)
     areas = abs(np.add.reduceat((spokes.conj() * after).imag, starts))
     widths = areas / (np.add.reduceat(abs(after), starts) + 1e-300)
-    change = (np.diff(ring, prepend=-1, append=-1) != 0) | (
-        np.diff(neighbour, prepend=0, append=0) != 0
-    )
+    change = ring_edges | _edges(neighbour)
     # A small or thin region gets a tolerance to suit. The ends of a border stay.
     allowed = np.minimum(CHORD_ERROR, widths / 600)[ring] * ~(change[:-1] | change[1:])
     kept = np.arange(len(z))
     for turn in range(9):
-        a, b, c = (kept[turn % 2 + k : len(kept) - 2 + k : 2] for k in range(3))
-        chord, spoke = z[c] - z[a], z[b] - z[a]
+        here, others = slice(turn % 2 + 1, -1, 2), z[kept[turn % 2 :: 2]]
+        chord, spoke = others[1:] - others[:-1], z[kept[here]] - others[:-1]
         along = ((spoke * chord.conj()).real / (abs(chord) ** 2 + 1e-300)).clip(0, 1)
-        kept = np.delete(
-            kept, turn % 2 + 1 + 2 * (abs(spoke - along * chord) < allowed[b]).nonzero()[0]
-        )
+        shows = np.ones(len(kept), dtype=bool)
+        shows[here] = abs(spoke - along * chord) >= allowed[kept[here]]
+        kept = kept[shows]
     return kept
+
+
+def _edges(values: Indices) -> NDArray:
+    """Whether a run of equal values starts or ends before each value, and after the last."""
+    return np.concatenate([[True], values[1:] != values[:-1], [True]])

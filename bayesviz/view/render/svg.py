@@ -40,8 +40,9 @@ def _panel(panel: Panel, width: int, top: int) -> dict[str, Any]:
     right = round(max(10, _widest([*panel.xticks.values()][-1:]) / 2 + 1))
     marks = [mark for mark in panel.marks if mark.kind not in ("handle", "text")]
     drawn = [_element(mark, panel.window, width, height) for mark in marks]
-    for mark in placed(panel, width, height):
-        drawn.append(_text(mark, _pixels(mark.parts[0], panel.window, width, height)[0].tolist()))
+    if words := placed(panel, width, height):
+        spots = np.concatenate([mark.parts[0] for mark in words])
+        drawn += map(_text, words, _pixels(spots, panel.window, width, height).tolist())
     children = [
         ["svg", {"width": width, "height": height}, drawn],  # an inner svg clips
         _name(panel.title, width, {"x": width / 2, "y": -11, "class": "bv-title"}),

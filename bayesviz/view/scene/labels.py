@@ -107,4 +107,4 @@ def placed(panel: Panel, width: float, height: float) -> list[Mark]:
 
 def _is_clear(box: Box, others: list[Box]) -> bool:
     x, y, w, h = box
-    return not any(abs(x - u) < w + a and abs(y - v) < h + b - 1 for u, v, a, b in others)
+    return not any(abs(y - v) < h + b - 1 and abs(x - u) < w + a for u, v, a, b in others)

@@ -168,10 +168,7 @@ class ModelPicture:
         model, radii = self.model, tuple(self.radii)
         crowded = model.n_classes > 4 or self.data is not None
         labelled = tuple(sorted(radii)[-1:]) if crowded else radii
-        crowd, marks = tuple(model.means.mean(axis=0)), []
-        for mean, covariance, look in zip(model.means, model.covariances, self.looks, strict=True):
-            marks += ellipse_marks(
-                (*mean,), (*covariance.flat,), look, radii, labelled, crowd, window
-            )
+        means, covariances = tuple(model.means.flat), tuple(model.covariances.flat)
+        marks = ellipse_marks(means, covariances, tuple(self.looks), radii, labelled, window)
         legend = _("holds {shares}").format(shares=listed(map(mass_label, radii))) * bool(radii)
         return [*marks, Mark("curve", [], "muted", legend, size=1.4)]

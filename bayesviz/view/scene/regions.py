@@ -1,6 +1,7 @@
 """The marks of decision regions in the plane: tints, borders, and a name in each piece."""
 
 from collections.abc import Mapping
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +18,9 @@ Looks = Mapping[int, tuple[Color, str]]  # each decision's colour and name
 NAME_SIZE = 12
 _CELLS = np.array([60, 45])  # a raster of the picture, to find room for names in
 _CELL_PIXELS = 7
-_SPOTS = np.stack(np.meshgrid(np.arange(4, 58, 4), np.arange(2, 45, 4)), axis=-1).reshape(-1, 2)
+_COLUMNS, _ROWS = np.arange(4, 58, 4), np.arange(2, 45, 4)  # of the cells where a name may go
+_SPOTS = np.stack(np.meshgrid(_COLUMNS, _ROWS), axis=-1).reshape(-1, 2)
+_MOST_SPOTS = 12  # to offer for one name
 
 
 def area(decision: int, looks: Looks, rings: list[NDArray]) -> Mark:
@@ -49,44 +52,56 @@ def names(regions: Regions, looks: Looks, crowds: NDArray) -> list[Mark]:
     owners = [decision for decision, rings in regions.outlines.items() for _ring in rings]
     rings = [(ring - corner) / cell for rings in regions.outlines.values() for ring in rings]
     clearance = abs((_SPOTS[:, None] - (crowds - corner) / cell) @ [1, 1j]).min(axis=1)
-    spots = _SPOTS[np.argsort(-clearance.round(3), kind="stable")]
-    pieces, crossed = _pieces(rings, spots + 1e-4), _cells_crossed(rings)
+    order = np.argsort(-clearance.round(3), kind="stable")
+    spots, pieces, crossed = _SPOTS[order], _pieces(rings)[order], _cells_crossed(rings)
 
     marks = []
-    for piece in np.unique(pieces).tolist():
-        x, y = spots[pieces == piece].T
+    for piece in sorted(set(pieces.tolist())):
+        inside = spots[pieces == piece].tolist()
         for text in verdicts(owners[piece], looks):
-            half = int(text_width(text, NAME_SIZE) / 2 / _CELL_PIXELS) + 1
-            low, high = (x - half).clip(0), (x + half).clip(0, _CELLS[0])
-            inside = crossed[high, y + 1] - crossed[low, y + 1] - crossed[high, y - 1]
-            if (free := inside + crossed[low, y - 1] == 0).any():
-                at = corner + cell * np.column_stack([x, y])[free][:12]
+            if free := _with_room(text, inside, crossed):
+                at = corner + cell * free
                 marks.append(Mark("text", [at], text=text, size=NAME_SIZE, optional=True))
                 break
     return marks
 
 
-def _pieces(rings: list[NDArray], spots: NDArray) -> NDArray:
+def _with_room(text: str, spots: list[list[int]], crossed: NDArray) -> list[tuple[int, int]]:
+    """The first few spots at which no outline would pass through the text."""
+    half = int(text_width(text, NAME_SIZE) / 2 / _CELL_PIXELS) + 1
+    free = (
+        (x, y)
+        for x, y in spots
+        if not np.count_nonzero(crossed[max(x - half, 0) : x + half, y - 1 : y + 1])
+    )
+    return list(islice(free, _MOST_SPOTS))
+
+
+def _pieces(rings: list[NDArray]) -> NDArray:
     """For each spot, the smallest anticlockwise ring around it."""
     (x, y), (u, v) = np.vstack([r[:-1] for r in rings]).T, np.vstack([r[1:] for r in rings]).T
     starts = np.cumsum([0, *(len(ring) - 1 for ring in rings[:-1])])
     sizes = np.add.reduceat(x * v - u * y, starts)
-    spot, edge = ((y > spots[:, 1:]) != (v > spots[:, 1:])).nonzero()
-    meets = x[edge] + (spots[spot, 1] - y[edge]) * (u - x)[edge] / (v - y)[edge]
-    cells = spot * len(rings) + starts.searchsorted(edge, "right") - 1
-    crossings = np.bincount(cells[meets > spots[spot, 0]], minlength=len(spots) * len(rings))
-    around = (crossings.reshape(len(spots), -1) % 2 == 1) & (sizes > 0)
+    # A ring is around a spot if it crosses the spot's row an odd number of times to its right.
+    columns, rows = _COLUMNS + 1e-4, _ROWS + 1e-4  # off any textbook boundary
+    row, edge = ((y > rows[:, None]) != (v > rows[:, None])).nonzero()
+    meets = x[edge] + (rows[row] - y[edge]) * (u - x)[edge] / (v - y)[edge]
+    crossing, column = (meets[:, None] > columns).nonzero()
+    ring = starts.searchsorted(edge, "right") - 1
+    crossings = np.zeros((len(rows), len(columns), len(rings)), dtype=int)
+    np.add.at(crossings, (row[crossing], column, ring[crossing]), 1)
+    around = (crossings.reshape(len(_SPOTS), -1) % 2 == 1) & (sizes > 0)
     return np.where(around, sizes, np.inf).argmin(axis=1)
 
 
 def _cells_crossed(rings: list[NDArray]) -> NDArray:
-    """Entry [x, y] counts the outlines' points in the cells left of x and below y."""
+    """Entry [x, y] says whether an outline passes through that cell."""
     z = np.concatenate(rings) @ [1, 1j]
     steps = np.ceil(abs(np.diff(z)) + 1e-9)
     steps[np.cumsum([len(ring) for ring in rings[:-1]], dtype=int) - 1] = 1  # from ring to ring
     along = np.append(0, steps.cumsum())
     z = np.interp(np.arange(along[-1]), along, z)
     x, y = z.real.clip(0, _CELLS[0] - 1).astype(int), z.imag.clip(0, _CELLS[1] - 1).astype(int)
-    counts = np.zeros(_CELLS + 1)
-    counts[x + 1, y + 1] = 1
-    return counts.cumsum(axis=0).cumsum(axis=1)
+    crossed = np.zeros(_CELLS, dtype=bool)
+    crossed[x, y] = True
+    return crossed
