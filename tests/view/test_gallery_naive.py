@@ -66,3 +66,10 @@ def test_the_markers_stand_on_the_error_curves_at_the_chosen_correlation():
     _, curves = correlation_picture([[0, 1], [1, 0]], ["x", "y"], errors, 0.5)
     places = np.concatenate([mark.parts[0] for mark in marks(curves, "points")])
     assert places == pytest.approx(np.array([[0.5, 10], [0.5, 5], [0.5, 2]]))
+
+
+def test_a_tree_with_fewer_links_than_were_asked_for_says_so():
+    model = bv.TAN().fit([["a", "a"], ["a", "b"], ["b", "a"], ["b", "b"]], [0, 1, 1, 0])
+    complete = "The tree is complete, and has only 1 of the 2 links."
+    assert complete in tree_picture(model, 2).notes
+    assert len(tree_picture(model, 1).notes) == len(tree_picture(model, 2).notes) - 1

@@ -125,4 +125,7 @@ def tree_picture(model: TAN, links: int) -> Scene:
         scene.text((across, up), name, offset=(30 * across, 18 if up > 0 else -18))
     total = sum(weights.at[edge] for edge in edges)
     scene.note(_("Weight of the arrows: {total:.3f} nats a row").format(total=total))
+    if links > len(edges):
+        complete = _("The tree is complete, and has only {count} of the {links} links.")
+        scene.note(complete.format(count=len(edges), links=links))
     return scene.note(_("The class is also a parent of every feature, and is not drawn."))

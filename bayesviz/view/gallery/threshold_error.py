@@ -21,6 +21,7 @@ def threshold_error(model: GaussianBayes, t: float, xlim: tuple[float, float]) -
     """
     if (model.n_classes, model.dimension) != (2, 1):
         raise ValueError("A threshold parts two classes on a line. Give a 1-D model of two.")
+    t = round(t, 2)  # as the note states it
     crossings = model.boundary().roots
     x = np.unique(np.clip([*np.linspace(*xlim, 121), *crossings, t], *xlim))
     joint = model.priors * model.density(x)
@@ -28,6 +29,7 @@ def threshold_error(model: GaussianBayes, t: float, xlim: tuple[float, float]) -
 
     alt = _("Two weighted bell curves, with the error of a threshold shaded")
     areas = draw(model, regions=False, xlim=xlim, ylim=(0, 0.45), alt=alt)
+    areas.model = None  # a copy of it would have its own threshold, and not this one
     lower = joint.min(axis=1)
     areas.area(x, lower, label=_("unavoidable error"))
     for side, missed in ((x <= t, 1), (x >= t, 0)):

@@ -1,5 +1,6 @@
 """The standard picture of a Gaussian classifier: regions, boundaries, classes and data."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -54,6 +55,16 @@ def class_names(model: GaussianBayes) -> list[str]:
     return [class_name(label) for label in model.labels]
 
 
+def prior_texts(priors: list[float]) -> list[str]:
+    """Two digits of each, or as many as one was typed with. Only a certain class gets "1"."""
+    uncertain = [p for p in priors if 0 < p < 1]
+    typed = (d for d in range(2, 7) if any(math.isclose(p, round(p, d)) for p in uncertain))
+    digits = next(typed, 2)
+    while round(max(uncertain, default=0), digits) == 1:
+        digits += 1
+    return [f"{p:.{digits}g}" for p in priors]
+
+
 def sigmas(model: GaussianBayes) -> NDArray:
     """(K, d) standard deviations."""
     return np.sqrt(model.covariances.diagonal(axis1=1, axis2=2))
@@ -102,7 +113,8 @@ class ModelPicture:
         if flat and model.n_classes == 1:
             defaults["ylabel"] = _("density")
         scene = Scene(**defaults | options)
-        scene.layer(self._line_marks if flat else self._plane_marks, in_view).model = model
+        scene.layer(self._line_marks if flat else self._plane_marks, in_view)
+        scene.model, scene.loss, scene.reject = model, self.loss, self.reject
         if self.data:
             decide = partial(model.decide, loss=self.loss, reject=self.reject)
             self.data.add_to(scene, model.labels, self.looks, decide, self.reject is not None)
@@ -119,10 +131,10 @@ class ModelPicture:
 
     def _means(self, points: NDArray) -> list[Mark]:
         """Each class's marker, which is also its entry in the legend."""
-        marks = []
+        marks, priors = [], prior_texts(self.model.priors.tolist())
         for k, (name, look) in enumerate(zip(class_names(self.model), self.looks, strict=True)):
             if self.model.n_classes > 1:
-                name = _("{name} (prior {prior:.2g})").format(name=name, prior=self.model.priors[k])
+                name = _("{name} (prior {prior})").format(name=name, prior=priors[k])
             label = name if self.model.n_classes > 1 or self.model.labels != (0,) else _("mean")
             marks.append(
                 Mark("points", [points[[k]]], look, label, size=5.5, marker=marker_of(look))
