@@ -1,0 +1,139 @@
+"""A lesson's figure shows the value that it says, and can be drawn ahead."""
+
+import ast
+import re
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy.stats import multivariate_normal, norm
+from sklearn.model_selection import cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+
+import bayesviz as bv
+from bayesviz.naive.compare import stratified_folds
+
+ROOT = Path(__file__).parents[1]
+LESSONS = sorted(ROOT.glob("notebooks/src/[0-9]*.md"))
+MASTERS = sorted(ROOT.glob("bayesviz/lecturer/masters/*.md"))
+CELL = re.compile(r"^```(?:\{code-cell\}|python figure=).*\n(?::tags.*\n)?((?s:.*?))^```", re.M)
+tool = runpy.run_path(str(ROOT / "tools" / "try_figures.py"))
+
+
+def cells(source):
+    return CELL.findall(source.read_text(encoding="utf-8"))
+
+
+def figure_of(lesson, *phrases):
+    """Run the first cell that has each phrase. Give the last one's figure, and all the names."""
+    names = {"np": np, "bv": bv}
+    for phrase in phrases:
+        code = ast.parse(next(cell for cell in cells(LESSONS[lesson]) if phrase in cell))
+        last = code.body.pop().value if isinstance(code.body[-1], ast.Expr) else ast.Constant(None)
+        exec(ast.unparse(code), names)
+        figure = eval(ast.unparse(last), names)
+    return figure, names
+
+
+def typed(figure, name, value):
+    """The notes under the picture, once a reader has typed a value."""
+    figure.state.set(name, value)
+    assert figure.error == ""
+    return [note for panel in figure.state.panels for note in panel.notes]
+
+
+@pytest.mark.parametrize("count", [5, 10, 63])
+def test_lesson_09_gives_the_spreads_for_the_sample_size_that_was_typed(count):
+    figure, _ = figure_of(9, "def precision")
+    samples = np.sort(np.random.default_rng(0).normal(44, 2, (4000, 64))[:, :count])
+    average = np.std(samples.sum(axis=1) / count)
+    median = np.std((samples[:, count // 2] + samples[:, (count - 1) // 2]) / 2)
+    assert average == pytest.approx(2 / count**0.5, rel=0.03)
+    assert typed(figure, "count", count) == [
+        f"Standard deviation: average {average:.2f}, median {median:.2f}",
+        f"Bound: {2 / count**0.5:.2f}",
+    ]
+
+
+@pytest.mark.slow
+def test_lesson_10_moves_to_a_number_of_features_that_it_has_measured():
+    figure, _ = figure_of(10, "import pandas", "def honest_and", "noise, coin =", "def leakage")
+    X, y = np.random.default_rng(0).normal(size=(200, 40))[:, :12], np.arange(200) % 2
+    scores = bv.IGNBC("mixture").fit(X, y).steps(X)["scores"].to_numpy()
+    honest, leaky = (
+        100 * cross_val_score(model, rows, y, cv=stratified_folds(y)).mean()
+        for model, rows in [(bv.IGNBC("mixture"), X), (bv.NaiveBayes(), scores)]
+    )
+    assert typed(figure, "d", 10) == [f"d = 12: honest {honest:.1f}%, leaky {leaky:.1f}%"]
+    assert figure.values["d"] == 12
+
+
+def test_lesson_11_gives_the_errors_for_the_number_of_features_that_was_typed():
+    figure, _ = figure_of(11, "import Phi", "def peaking")
+    mean = np.arange(1, 41) ** -0.5
+    weights = mean + np.random.default_rng(0).standard_normal((100, 1000))[:, :40] / 10**0.5
+    fitted = norm.sf(weights @ mean / np.linalg.norm(weights, axis=1)).mean()
+    bayes = norm.sf(np.linalg.norm(mean))
+    note, _ = typed(figure, "features", 40)
+    assert note == f"With d = 40: fitted rule {fitted:.1%}, Bayes error {bayes:.1%}."
+
+
+def test_lesson_14_gives_the_true_error_of_an_even_number_of_neighbours():
+    functions = ["four_groups", "splitting", "parzen_rule", "against_bayes", "neighbour_rule"]
+    figure, names = figure_of(14, *(f"def {name}" for name in [*functions, "neighbour_regions"]))
+    groups, grid = names["true_groups"], np.mgrid[-7:7:0.2, -6:6:0.2].reshape(2, -1).T
+    normals = map(multivariate_normal, groups.means, groups.covariances)
+    a, b, c, d = (normal.pdf(grid) / 4 * 0.2**2 for normal in normals)
+    for k in 2, 4:
+        rule = KNeighborsClassifier(k).fit(names["training_rows"], names["training_labels"])
+        error = np.where(rule.predict(grid) == 1, a + b, c + d).sum()
+        assert typed(figure, "k", k)[-1].startswith(f"True error {error:.1%},")
+
+
+@pytest.mark.parametrize("source", LESSONS + MASTERS, ids=lambda source: source.stem)
+def test_every_figure_with_a_slider_is_drawn_ahead(source):
+    holds_a_slider = {"bv.Slider"}  # and the names of sliders, and of dicts of them
+    for node in ast.parse("\n".join(cells(source))).body:
+        has_slider = any(
+            ast.unparse(part) in holds_a_slider
+            for part in ast.walk(node)
+            if isinstance(part, ast.Name | ast.Attribute)
+        )
+        text = ast.unparse(node)
+        if ("bv.live(" in text and has_slider) or ("bv.explore(" in text and "annotate=" in text):
+            assert text.endswith(".draw_ahead()"), text
+        elif has_slider and isinstance(node, ast.Assign):
+            holds_a_slider.add(ast.unparse(node.targets[0]))
+
+
+def tried(body, slider="0.5, 0, 1, 0.25"):
+    names = {"bv": bv, "np": np, "seen": [], "table": np.zeros(2), "dice": np.random.default_rng(0)}
+    exec(f"def picture(a):\n    return bv.Scene().note({body})", names)
+    figure = bv.live(names["picture"], a=eval(f"bv.Slider({slider})")).draw_ahead()
+    tool["try_figure"](figure.state)
+
+
+@pytest.mark.parametrize(
+    ("body", "complaint"),
+    [
+        ("{k / 4: k for k in range(5)}[a]", "failed at a = 0.625. KeyError"),
+        ("a // 0.25", "another value's picture at a = 0.625"),
+        ("dice.random()", "two pictures"),
+        ("np.random.default_rng().random()", "two pictures"),
+        ("np.add(table, a, out=table)", "two pictures"),
+        ("seen.append(a) or a", "changes `seen`"),
+        ("dice.random() * 0 + a", "changes `dice`"),
+        ("print(a) or a", "prints"),
+    ],
+)
+def test_the_build_refuses_a_figure_that_misleads_or_cannot_be_drawn_ahead(body, complaint):
+    with pytest.raises(tool["FigureError"], match=complaint):
+        tried(body)
+
+
+def test_the_build_takes_a_table_of_steps_if_the_slider_keeps_to_them():
+    table = "{4: 'a', 8: 'b', 12: 'c'}[a]"
+    with pytest.raises(tool["FigureError"], match="KeyError: 10"):
+        tried(table, "4, 4, 12, 4")
+    tried(table, "4, 4, 12, 4, snap=True")
