@@ -10,6 +10,7 @@ from bayesviz.gaussian import GaussianBayes
 from bayesviz.language import N_, _, pgettext
 
 from ..scene import Scene
+from ..scene.code import as_code
 from ..scene.data_points import DataPoints
 from ..scene.model import ModelPicture, class_names, feature_names, shown_columns, sigmas
 from . import edits, readouts
@@ -25,7 +26,7 @@ from .explorer_controls import (
     showing,
 )
 from .names import with_names_held
-from .state import Drawing, State, as_code, handle
+from .state import Drawing, State, handle
 
 Annotate = Callable[[Scene, GaussianBayes], Drawing | None]
 
@@ -105,7 +106,7 @@ class ExplorerState(State):
 
     @property
     def code(self) -> str:
-        return as_code(self.model)
+        return super().code or as_code(self.model)  # `annotate` may draw it with costs
 
     def snapshot(self) -> dict[str, Any]:
         arrays = {n: getattr(self.model, n).tolist() for n in ("means", "covariances", "priors")}

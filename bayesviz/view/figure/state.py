@@ -17,10 +17,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bayesviz.gaussian import GaussianBayes
-
 from ..render import svg
 from ..scene import Scene, scenes_in
+from ..scene.code import code_of
 from ..scene.marks import Mark, Panel
 from ..scene.style import marker_of
 from .controls import Control
@@ -37,7 +36,7 @@ class State:
     def __init__(self) -> None:
         self.panels: list[Panel] = []  # the last picture that could be drawn
         self.error = ""  # why the present one could not
-        self._drawn: GaussianBayes | None = None
+        self._code = ""
 
     @property
     def controls(self) -> dict[str, Control]:
@@ -90,8 +89,8 @@ class State:
 
     @property
     def code(self) -> str:
-        """One line of Python that makes the model in the picture, if there is one."""
-        return "" if self._drawn is None or self.error else as_code(self._drawn)
+        """One line of Python that gives the picture's model or rule again, if it has one."""
+        return "" if self.error else self._code
 
     def readouts(self) -> list[str]:
         """Lines of text that take too long to work out for every frame."""
@@ -138,7 +137,7 @@ class State:
             keep = not refit and len(scenes) == len(self.panels)
             held = [panel.window for panel in self.panels] if keep else [None] * len(scenes)
             self.panels = [scene.panel(window) for scene, window in zip(scenes, held, strict=True)]
-            self._drawn = next((scene.model for scene in scenes if scene.model), None)
+            self._code = code_of(scenes)
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -152,12 +151,3 @@ def handle(name: str, at: NDArray, label: str, color: int | str, **look: Any) ->
     """A draggable mark."""
     defaults: dict[str, Any] = {"size": 6, "marker": marker_of(color)}
     return Mark("handle", [at[None]], color, label, text=name, **defaults | look)
-
-
-def as_code(model: GaussianBayes) -> str:
-    """The call that makes a model again, to the last digit."""
-    parts = {name: getattr(model, name).tolist() for name in ("means", "covariances", "priors")}
-    for name, given in ("labels", model.labels), ("features", model.features):
-        if given and repr(given) != repr(tuple(range(len(given)))):
-            parts[name] = [n if type(n) in (str, int, float, bool) else str(n) for n in given]
-    return f"bv.GaussianBayes({', '.join(f'{name}={value!r}' for name, value in parts.items())})"
