@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .classifier import Classifier
-from .elementary import quadratic_roots
+from .elementary import matvec, quadratic_roots
 from .inputs import Array
 
 Indices = NDArray[np.intp]
@@ -63,8 +63,8 @@ class Lines:
         along = np.column_stack([np.ones(len(slopes)), slopes])[:, None]
         at = self.origin[:, 0]
         u = through[:, None] + (at - through[:, :1])[:, :, None] * along - self.origin
-        Au = _applied(self.A, u)
-        a, b = np.vecdot(along, _applied(self.A, along)), np.vecdot(along, self.b + 2 * Au)
+        Au = matvec(self.A, u)
+        a, b = np.vecdot(along, matvec(self.A, along)), np.vecdot(along, self.b + 2 * Au)
         return a, b, self.c + np.vecdot(u, self.b + Au), at
 
     def intervals(self, a: Array, b: Array, c: Array, at: Array) -> tuple[Array, Indices, Indices]:
@@ -129,7 +129,7 @@ class Lines:
     def _polynomials(self, pairs: Indices, about: Array) -> tuple[Array, Array, Array]:
         """gᵢ − gⱼ = ay² + by + c near `about`, with a, b and c as polynomials in x (1, x, x²)."""
         A, step = self.A[pairs], about - self.origin[pairs]
-        turned = _applied(A, step)
+        turned = matvec(A, step)
         b, c = self.b[pairs] + 2 * turned, self.c[pairs] + np.vecdot(self.b[pairs] + turned, step)
         return (
             A[None, :, 1, 1],
@@ -144,11 +144,6 @@ class Lines:
         g = self.rule._discriminants(points @ self.frame.T + self.zero)
         owners = np.array(classes)[:, real.nonzero()[-1]]
         return points[g.max(axis=0) - g[owners, np.arange(len(points))].min(axis=0) < within]
-
-
-def _applied(matrices: Array, vectors: Array) -> Array:
-    """Each matrix times its vector."""
-    return np.vecdot(matrices, vectors[..., None, :])
 
 
 def _times(p: Array, q: Array) -> Array:
