@@ -4,7 +4,8 @@ import { keepKeys } from "./keys.js";
 
 function render({ model, el }) {
   keepKeys(el);
-  const input = Object.assign(document.createElement("input"), { type: "file", hidden: true });
+  const input = Object.assign(document.createElement("input"), { type: "file" });
+  input.style.display = "none"; // Notebook 6's styles override `hidden`
   const button = Object.assign(document.createElement("button"), {
     className: "jupyter-widgets jupyter-button widget-button mod-primary",
     textContent: model.get("label"),
