@@ -20,6 +20,7 @@ from statistics import mean, median, quantiles
 import nbformat
 import psutil
 import websocket
+from jupyter_client.jsonutil import json_default
 from jupyter_client.session import Session
 from jupyter_server.services.kernels.connection.base import (
     deserialize_msg_from_ws_v1,
@@ -89,7 +90,7 @@ class Student:
     def ask(self, kind, content):
         """Send a message, and give the content of each reply until the kernel rests."""
         request, replies = self.session.msg(kind, content), []
-        self.socket.send_binary(serialize_msg_to_ws_v1(request, "shell", self.session.pack))
+        self.socket.send_binary(serialize_msg_to_ws_v1(request, "shell", as_a_browser))
         while True:
             _, (_, parent, _, body, *_) = deserialize_msg_from_ws_v1(self.inbox.get(timeout=120))
             replies.append(json.loads(body))
@@ -102,10 +103,13 @@ class Student:
     def tell(self, *event):
         """Send one event and await its view. Give the values whose frames have come meanwhile."""
         serial = next(self.serials)
-        data = {"method": "custom", "content": {"sender": "s", "events": [[serial, *event]]}}
+        data = {
+            "method": "custom",
+            "content": {"sender": "bv-script", "events": [[serial, *event]]},
+        }
         replies = self.ask("comm_msg", {"comm_id": self.figure, "data": data})
         views = [json.loads(state(reply)["view"]) for reply in replies if "view" in state(reply)]
-        if not views or views[-1]["answered"]["s"] != serial:
+        if not views or views[-1]["answered"]["bv-script"] != serial:
             raise RuntimeError(f"An event got no view: {replies}")
         news = (reply.get("data", {}).get("content", {}).get("ahead") for reply in replies)
         return {value for text in news if text for value, _ in json.loads(text)["changes"]}
@@ -154,6 +158,10 @@ HABITS = {
         for ahead in (False, True)
     },
 }
+
+
+def as_a_browser(part):
+    return json.dumps(part, separators=(",", ":"), default=json_default).encode()
 
 
 def state(reply):

@@ -86,7 +86,7 @@ def open_peer(lab):
     return figures(lab.open(lab.write((HERE / "baseline.py").read_text())))[0]
 
 
-def explorers(lab):
+def explorers(lab, server):
     peer = open_peer(lab)
     outputs = {
         "three": figures(lab.open(lab.write(EXPLORER)))[0],
@@ -103,7 +103,7 @@ def explorers(lab):
     for (name, *_, target), (ms, slowest, fps, rest) in zip(WORK, ours, strict=True):
         figure = f"{theirs / ms:.1f}× ({ms:.0f} ms, {theirs:.0f} ms); slowest {slowest:.0f} ms"
         figure += f"; {fps:.0f} frames a second ({their_fps:.1f}); at rest in {rest:.0f} ms"
-        yield name, figure, f"{target}×", theirs / ms >= target
+        yield f"{server}. {name}", figure, f"{target}×", theirs / ms >= target
 
 
 def lesson_figures(lab, lessons):
@@ -119,10 +119,12 @@ def lesson_figures(lab, lessons):
 
 def run(part=""):
     """`part` is "explorer", or a pattern of lesson numbers such as "03" or "1[1-4]"."""
-    with running_lab(plain=not __import__("os").environ.get("EXT")) as lab:
-        if part in ("", "explorer"):
-            yield from explorers(lab)
-        if part != "explorer":
+    if part in ("", "explorer"):
+        for server, plain in ("Plain server", True), ("With the extension", False):
+            with running_lab(plain=plain) as lab:
+                yield from explorers(lab, server)
+    if part != "explorer":
+        with running_lab(plain=True) as lab:
             yield from lesson_figures(lab, part or "[0-9][0-9]")
 
 

@@ -10,7 +10,7 @@ async (output, { steps, dragMs, quietMs, pointMs = 0, afresh = false, handle = "
     const value = min + fraction * (max - min);
     if (peer) return peer.set(value);
     if (handle) {
-      const key = nudges++ % 40 < 20 ? "ArrowRight" : "ArrowLeft";
+      const key = nudges++ % 30 < 15 ? "ArrowRight" : "ArrowLeft";
       return output.querySelector(`[data-name="${handle}"]`).dispatchEvent(new KeyboardEvent("keydown", { key }));
     }
     track.value = value;
@@ -74,7 +74,7 @@ async (output, { steps, dragMs, quietMs, pointMs = 0, afresh = false, handle = "
   const start = performance.now();
   let released = start;
   while (released - start < dragMs) {
-    await new Promise(requestAnimationFrame);
+    await pause(8); // as a mouse reports
     released = performance.now();
     moveTo(0.1 + 0.8 * Math.min(1, (released - start) / dragMs));
   }

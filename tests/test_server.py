@@ -1,13 +1,15 @@
+import json
+from functools import partial
 from types import SimpleNamespace
 from unittest.mock import Mock, call
 
 from jupyter_client.session import Session
 from jupyter_server.gateway.connections import GatewayWebSocketConnection
+from jupyter_server.services.kernels.connection.base import serialize_msg_to_ws_v1
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from jupyter_server.services.kernels.websocket import KernelWebsocketHandler
 
 from bayesviz.server import FigureConnection, _load_jupyter_server_extension
-from bayesviz.view.jupyter.controls import OURS
 
 
 def after_loading(connection):
@@ -21,12 +23,14 @@ def test_only_the_stock_connection_is_replaced():
     assert after_loading(GatewayWebSocketConnection) is GatewayWebSocketConnection
 
 
-def test_nagles_algorithm_goes_off_only_once_a_figure_is_shown(monkeypatch):
-    monkeypatch.setattr(ZMQChannelsWebsocketConnection, "handle_outgoing_message", Mock())
-    handler = Mock(KernelWebsocketHandler, ws_connection=object())
+def test_nagles_algorithm_goes_off_only_once_a_figure_is_moved(monkeypatch):
+    monkeypatch.setattr(ZMQChannelsWebsocketConnection, "handle_incoming_message", Mock())
+    handler = Mock(KernelWebsocketHandler, selected_subprotocol="v1.kernel.websocket.jupyter.org")
     connection = FigureConnection(websocket_handler=handler, session=Session())
-    for classes, calls in (["theirs"], []), ([OURS], [call(True)]):
-        content = {"comm_id": "1", "data": {"state": {"_dom_classes": classes}}}
-        message = connection.session.serialize(connection.session.msg("comm_open", content))
-        connection.handle_outgoing_message("iopub", message)
+    as_a_browser = partial(json.dumps, separators=(",", ":"), default=str)
+    for sender, calls in ("theirs", []), ("bv-1", [call(True)]):
+        content = {"comm_id": "1", "data": {"method": "custom", "content": {"sender": sender}}}
+        message = connection.session.msg("comm_msg", content)
+        sent = serialize_msg_to_ws_v1(message, "shell", lambda part: as_a_browser(part).encode())
+        connection.handle_incoming_message(sent)
         assert handler.set_nodelay.mock_calls == calls

@@ -8,7 +8,10 @@ pause = [0]
 bv.live(lambda a: time.sleep(pause[0]) or bv.Scene(), a=bv.Slider(0, 0, 99, 1))"""
 MOVES = """async (page, count) => {
     const {kernel} = jupyterapp.shell.currentWidget.sessionContext.session;
-    const slider = page.querySelector(".noUi-target").noUiSlider, states = [];
+    const theirs = page.querySelector(".noUi-target")?.noUiSlider, states = [];
+    const key = () => new KeyboardEvent("keydown", {key: "ArrowRight"});
+    const move = () =>
+        theirs ? theirs.set(+theirs.get() + 1) : page.querySelector("input").dispatchEvent(key());
     let done;
     function listen(_, {parent_header, content: {execution_state: state}}) {
         if (state && parent_header.msg_type === "comm_msg") states.push(state);
@@ -16,7 +19,7 @@ MOVES = """async (page, count) => {
     }
     kernel.iopubMessage.connect(listen);
     while (count--) {
-        await new Promise((resolve) => { done = resolve; slider.set(+slider.get() + 1); });
+        await new Promise((resolve) => { done = resolve; move(); });
         await new Promise((resolve) => setTimeout(resolve, 200));
     }
     kernel.iopubMessage.disconnect(listen);
@@ -25,7 +28,7 @@ MOVES = """async (page, count) => {
 
 
 def statuses(output, moves):
-    output.locator(".noUi-target").wait_for()
+    output.locator(".noUi-target, [type=range]").wait_for()
     output.page.wait_for_timeout(1000)
     return output.evaluate(MOVES, moves)
 

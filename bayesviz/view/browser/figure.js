@@ -6,7 +6,7 @@ import { Controls } from "./controls.js";
 import { Outbox } from "./outbox.js";
 import { Picture } from "./picture.js";
 
-const DWELL = 40; // milliseconds; a pointer that only crosses a slider starts no work
+const DWELL = 15; // milliseconds; a pointer that only crosses a slider starts no work
 const UNHURRIED = 150; // a move that is already painted can wait for others to join it
 
 export class Figure {

@@ -30,9 +30,9 @@ class Ahead:
     def __init__(self, state: State, name: str) -> None:
         self.name, self.number = name, next(_numbers)
         self._origin, self._slider = state.copy(), state.controls[name]
-        here = self._slider.nearest_stop(self._slider.value)
+        self._hand = self._slider.nearest_stop(self._slider.value)
         end = self._slider.nearest_stop(self._slider.max) + 2  # the last step may be a short one
-        start = max(0, min(here - MOST_FRAMES // 2, end - MOST_FRAMES))
+        start = max(0, min(self._hand - MOST_FRAMES // 2, end - MOST_FRAMES))
         steps = range(start, end)[:MOST_FRAMES]
         self._undrawn = {self._slider.stop(step): step for step in reversed(steps)}
         self._base: Message = {}
@@ -46,22 +46,27 @@ class Ahead:
         is_spent = self._seconds > MOST_SECONDS or self._bytes > MOST_BYTES
         return is_slow or is_spent or not self._undrawn
 
-    def moved_to(self, value: float) -> State:
-        (state := self._origin.copy()).set(self.name, value)
-        return state
+    def follow(self, value: float) -> State:
+        """The state after a real move, around which the drawing goes on."""
+        self._hand = self._slider.nearest_stop(self._slider.accept(value))
+        return self._at(value)
 
-    def draw_next(self, near: float) -> str | None:
+    def draw_next(self) -> str | None:
         """Draw the nearest position that is left, and give a message if one is due."""
-        start, here = time.perf_counter(), self._slider.nearest_stop(near)
+        start = time.perf_counter()
         self._base = self._base or self._origin.view()
-        value = min(self._undrawn, key=lambda stop: abs(self._undrawn[stop] - here))
+        value = min(self._undrawn, key=lambda stop: abs(self._undrawn[stop] - self._hand))
         del self._undrawn[value]
-        self._unsent.append((value, changes(self._base, self.moved_to(value).view())))
+        self._unsent.append((value, changes(self._base, self._at(value).view())))
         self._frames += 1
         self._seconds += time.perf_counter() - start
         is_late = self._seconds > self._seconds_when_sent + _BATCH_SECONDS
         is_due = is_late or len(self._unsent) == _BATCH_FRAMES or self.is_finished
         return self._message() if is_due else None
+
+    def _at(self, value: float) -> State:
+        (state := self._origin.copy()).set(self.name, value)
+        return state
 
     def _message(self) -> str:
         base = None if self._bytes else self._base

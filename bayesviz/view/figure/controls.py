@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from bayesviz.language import _
@@ -83,7 +83,7 @@ class Control:
 
     def view(self) -> dict[str, Any]:
         """As the browser gets it."""
-        shown = {part.name: getattr(self, part.name) for part in fields(self) if part.compare}
+        shown = {name: value for name, value in vars(self).items() if name != "choices"}
         return shown | {"digits": self.digits}
 
     def accept(self, value: Any) -> Any:

@@ -22,6 +22,7 @@ Later = Callable[[float, Callable[[], None]], Any]  # as an event loop's `call_l
 
 _READOUT_DELAY = 0.08  # seconds; in a drag, text that changed faster could not be read
 _ANSWER_FIRST = 0.02  # seconds without drawing ahead, while the reader's own frame is painted
+_BREATH = 0.0005  # between frames; a message needs several turns of the loop to get here
 _BUSY_PAUSE = 0.2
 
 
@@ -80,7 +81,7 @@ class Feed:
         if kind == "point":
             self._point(name, *values)
         elif kind == "set" and self._ahead and self._ahead.name == name:
-            self.state.become(self._ahead.moved_to(*values))
+            self.state.become(self._ahead.follow(*values))
         else:
             self._ahead = None
             (self.state.set if kind == "set" else self.state.drag_across)(name, *values)
@@ -100,9 +101,9 @@ class Feed:
             if turn != self._turn or not (self._is_pointing and ahead) or ahead.is_finished:
                 return
             is_busy = self._is_busy()
-            if not is_busy and (message := ahead.draw_next(self.state.controls[ahead.name].value)):
+            if not is_busy and (message := ahead.draw_next()):
                 self._post("ahead", message)
-            later(_BUSY_PAUSE if is_busy else 0, lambda: self._draw_ahead(turn, later))
+            later(_BUSY_PAUSE if is_busy else _BREATH, lambda: self._draw_ahead(turn, later))
 
     def _post_view(self, has_changed: bool = False) -> None:
         self._count += 1
