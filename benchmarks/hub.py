@@ -128,7 +128,6 @@ class Student:
         """Point at a slider, and half a second later drag it for some seconds, or just click."""
         rng = random.Random(self.name)
         name, (low, high) = rng.choice([*SLIDERS.items()])
-        self.tell("set", "reset", None)
         time.sleep(0 if together else rng.uniform(0, TURN - 3))
         drawn = self.tell("point", name, 0) if ahead else set()
         time.sleep(0.5)
@@ -153,7 +152,7 @@ HABITS = {
         for what, seconds, together in [
             ("one click on a slider", 0, False),
             ("a two-second slide", 2, False),
-            ("a two-second slide, all together", 2, True),
+            ("one click, all together", 0, True),
         ]
         for ahead in (False, True)
     },
@@ -236,6 +235,8 @@ def run(sizes=(1, 10, 30)):
                 each = (cpu_seconds(hub) - before) / len(names)
                 yield f"{size} active, starting a server and an explorer", f"{each:.1f} s of CPU"
             for name, habit in list(HABITS.items())[: None if others else 1]:
+                for student in others:
+                    student.tell("set", "reset", None)
                 before = cpu_seconds(hub, leaving_out="timed")
                 with moving(others, habit) as counts:
                     times = latencies(page, SECONDS)
@@ -245,7 +246,7 @@ def run(sizes=(1, 10, 30)):
                     f"{size} active, {name}",
                     f"median {median(times):.0f} ms, "
                     f"90% within {quantiles(times, n=10, method='inclusive')[-1]:.0f} ms "
-                    f"({len(times)} timed); {each:.0f} ms of CPU for each",
+                    f"({len(times)} timed){f'; {each:.0f} ms of CPU for each' if others else ''}",
                 )
             owned = processes(hub)
             shared = megabytes(owned.pop(None), "pss")

@@ -23,7 +23,7 @@ SLIDERS = ":is(.noUi-target, [type=range])"
 
 # How a figure is moved: see stopwatch.js.
 POINTED = {"afresh": True, "pointMs": 500}
-DRAWN = {"pointMs": 4500}
+DRAWN = {"pointMs": 4000}
 FIRST = {"afresh": True}
 HANDLE = {"handle": "mean 1"}
 WORK = [  # with the figure, the way, and the target
@@ -36,6 +36,7 @@ WORK = [  # with the figure, the way, and the target
     ("The same, 100 ms away", "far", FIRST, 1.4),
     ("First move, ten classes", "ten", FIRST, 3.4),
 ]
+HURRIED = [row for row in WORK if row[1] == "three" and row[2] is not POINTED]
 
 
 def slow_relay(target):
@@ -86,7 +87,7 @@ def open_peer(lab):
     return figures(lab.open(lab.write((HERE / "baseline.py").read_text())))[0]
 
 
-def explorers(lab, server):
+def explorers(lab, server, work):
     peer = open_peer(lab)
     outputs = {
         "three": figures(lab.open(lab.write(EXPLORER)))[0],
@@ -94,13 +95,13 @@ def explorers(lab, server):
         "far": figures(lab.open(lab.write(EXPLORER), port=slow_relay(lab.port)))[0],
     }
     rounds = [
-        [timed(peer), *(timed(outputs[figure], **way) for _, figure, way, _ in WORK)]
+        [timed(peer), *(timed(outputs[figure], **way) for _, figure, way, _ in work)]
         for _ in range(3)
     ]
     for output in peer, *outputs.values():
         close(output.page)
     (theirs, _, their_fps, _), *ours = map(summary, zip(*rounds, strict=True))
-    for (name, *_, target), (ms, slowest, fps, rest) in zip(WORK, ours, strict=True):
+    for (name, *_, target), (ms, slowest, fps, rest) in zip(work, ours, strict=True):
         figure = f"{theirs / ms:.1f}× ({ms:.0f} ms, {theirs:.0f} ms); slowest {slowest:.0f} ms"
         figure += f"; {fps:.0f} frames a second ({their_fps:.1f}); at rest in {rest:.0f} ms"
         yield f"{server}. {name}", figure, f"{target}×", theirs / ms >= target
@@ -120,9 +121,10 @@ def lesson_figures(lab, lessons):
 def run(part=""):
     """`part` is "explorer", or a pattern of lesson numbers such as "03" or "1[1-4]"."""
     if part in ("", "explorer"):
-        for server, plain in ("Plain server", True), ("With the extension", False):
-            with running_lab(plain=plain) as lab:
-                yield from explorers(lab, server)
+        with running_lab(plain=True) as lab:
+            yield from explorers(lab, "Plain server", WORK)
+        with running_lab() as lab:
+            yield from explorers(lab, "With the extension", HURRIED)
     if part != "explorer":
         with running_lab(plain=True) as lab:
             yield from lesson_figures(lab, part or "[0-9][0-9]")

@@ -6,6 +6,7 @@ import pytest
 from lab_driver import chromium, running_lab
 
 from bayesviz.view import browser as front_end
+from bayesviz.view.figure import ahead
 from bayesviz.view.figure.feed import Feed
 from bayesviz.view.figure.words import words
 
@@ -112,8 +113,9 @@ def browser():
 
 
 @pytest.fixture
-def stage(browser):
+def stage(browser, monkeypatch):
     """The front end on a bare page, with the test as its network."""
+    monkeypatch.setattr(ahead, "seconds_in_the_queue", lambda: 0)  # other tests crowd the machine
     page, faults = browser.new_page(viewport={"width": 1280, "height": 720}), []
     page.on("pageerror", lambda error: faults.append(error))
     page.clock.install(time=0)

@@ -18,6 +18,7 @@ MODEL = bv.GaussianBayes([[0, 0], [3, 1], [0, 3]], [np.diag([4, 1]), np.eye(2), 
 class Host:
     def __init__(self, state):
         self.posted, self.tasks, self.serial, self.busy = [], [], 0, False
+        self.pauses = []
         self.feed = Feed(state, self.post, lambda: self.busy)
 
     def post(self, kind, text):
@@ -26,7 +27,11 @@ class Host:
     def tell(self, *event):
         self.serial += 1
         message = {"sender": "page", "events": [[self.serial, *event]]}
-        self.feed.receive(message, lambda _delay, task: self.tasks.append(task))
+        self.feed.receive(message, self.later)
+
+    def later(self, pause, task):
+        self.pauses.append(pause)
+        self.tasks.append(task)
 
     def idle(self, turns=1000):
         for _ in range(turns):
@@ -65,6 +70,14 @@ def counting(slider=None, on_call=lambda: None):
     host = Host(LiveState(function, controls).draw_ahead())
     calls.clear()
     return host, calls
+
+
+@pytest.fixture(autouse=True)
+def queue(monkeypatch):
+    """The seconds spent waiting for a processor: none, however busy the tests' machine is."""
+    waited = SimpleNamespace(seconds=0.0)
+    monkeypatch.setattr(ahead, "seconds_in_the_queue", lambda: waited.seconds)
+    return waited
 
 
 @pytest.fixture
@@ -173,6 +186,21 @@ def test_a_slider_has_a_bound_on_bytes_even_if_its_frames_are_quick(clock):
     (host := Host(state.draw_ahead())).tell("point", "a", 0)
     host.idle()
     assert 3e6 < len(json.dumps(host.all("ahead"))) < 5e6
+
+
+@pytest.mark.parametrize(("queueing", "fewest", "most"), [(0.0004, 100, 100), (0.005, 10, 30)])
+def test_on_a_crowded_machine_it_rests_and_draws_only_the_nearest(
+    clock, queue, queueing, fewest, most
+):
+    def take_time():
+        clock.seconds += 0.005 + queueing
+        queue.seconds += queueing
+
+    host, calls = counting(bv.Slider(50, 0, 99, 1), take_time)
+    host.tell("point", "a", 0)
+    host.idle()
+    assert fewest <= len(calls) == len(host.drawn()) <= most
+    assert (sum(host.pauses) > 3) == (most < 100)
 
 
 def test_events_that_come_twice_or_late_are_taken_once():

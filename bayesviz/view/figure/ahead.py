@@ -9,12 +9,13 @@ import time
 from itertools import count
 from typing import Any
 
+from .crowding import Crowding, seconds_in_the_queue
 from .inbox import Message, as_json
 from .state import State
 
 # The most that one slider may have.
 MOST_FRAMES = 300
-MOST_SECONDS = 4.0
+MOST_SECONDS = 4.0  # of drawing and resting
 MOST_BYTES = 4_000_000
 SLOWEST_FRAME = 0.25  # seconds, on average; a reader's move may have to wait for one
 
@@ -38,13 +39,19 @@ class Ahead:
         self._base: Message = {}
         self._unsent: list[tuple[float, Any]] = []
         self._frames = self._bytes = 0
-        self._seconds = self._seconds_when_sent = 0.0
+        self._drawing = self._resting = self._seconds_when_sent = 0.0
+        self._crowding = Crowding()
+        self.rest = 0.0  # seconds to leave before the next frame
 
     @property
     def is_finished(self) -> bool:
-        is_slow = self._seconds > SLOWEST_FRAME * (self._frames + 1)  # the first may warm up
+        is_slow = self._drawing > SLOWEST_FRAME * (self._frames + 1)  # the first may warm up
         is_spent = self._seconds > MOST_SECONDS or self._bytes > MOST_BYTES
         return is_slow or is_spent or not self._undrawn
+
+    @property
+    def _seconds(self) -> float:
+        return self._drawing + self._resting
 
     def follow(self, value: float) -> State:
         """The state after a real move, around which the drawing goes on."""
@@ -53,13 +60,16 @@ class Ahead:
 
     def draw_next(self) -> str | None:
         """Draw the nearest position that is left, and give a message if one is due."""
-        start = time.perf_counter()
+        start, queued = time.perf_counter(), seconds_in_the_queue()
         self._base = self._base or self._origin.view()
         value = min(self._undrawn, key=lambda stop: abs(self._undrawn[stop] - self._hand))
         del self._undrawn[value]
         self._unsent.append((value, changes(self._base, self._at(value).view())))
         self._frames += 1
-        self._seconds += time.perf_counter() - start
+        took = time.perf_counter() - start
+        self.rest = self._crowding.rest_after(took, seconds_in_the_queue() - queued)
+        self._drawing += took
+        self._resting += self.rest
         is_late = self._seconds > self._seconds_when_sent + _BATCH_SECONDS
         is_due = is_late or len(self._unsent) == _BATCH_FRAMES or self.is_finished
         return self._message() if is_due else None

@@ -100,10 +100,13 @@ class Feed:
             ahead = self._ahead
             if turn != self._turn or not (self._is_pointing and ahead) or ahead.is_finished:
                 return
-            is_busy = self._is_busy()
-            if not is_busy and (message := ahead.draw_next()):
-                self._post("ahead", message)
-            later(_BUSY_PAUSE if is_busy else _BREATH, lambda: self._draw_ahead(turn, later))
+            if self._is_busy():
+                pause = _BUSY_PAUSE
+            else:
+                if message := ahead.draw_next():
+                    self._post("ahead", message)
+                pause = _BREATH + ahead.rest
+            later(pause, lambda: self._draw_ahead(turn, later))
 
     def _post_view(self, has_changed: bool = False) -> None:
         self._count += 1
