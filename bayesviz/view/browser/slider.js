@@ -123,6 +123,7 @@ export class Slider {
     const { min, max, value } = control, scale = (this.scale = new Scale(control)), before = this.text;
     this.text = scale.text(value);
     update(this.input, { min: scale.place(min), max: scale.place(max), ariaValueText: this.text });
+    update(this.box, { inputMode: min < 0 ? "text" : "decimal" }); // a phone's number pad may lack a minus
     if (!this.isTyping) update(this.box, { value: this.text });
     if (!isAnswered && this.value !== undefined) return;
     update(this.input, { value: scale.place((this.value = value)) });

@@ -15,7 +15,7 @@ from .state import State
 
 # The most that one slider may have.
 MOST_FRAMES = 300
-MOST_SECONDS = 4.0  # of drawing and resting
+MOST_SECONDS = 4.0  # of drawing, and as many of resting
 MOST_BYTES = 4_000_000
 SLOWEST_FRAME = 0.25  # seconds, on average; a reader's move may have to wait for one
 
@@ -46,7 +46,7 @@ class Ahead:
     @property
     def is_finished(self) -> bool:
         is_slow = self._drawing > SLOWEST_FRAME * (self._frames + 1)  # the first may warm up
-        is_spent = self._seconds > MOST_SECONDS or self._bytes > MOST_BYTES
+        is_spent = max(self._drawing, self._resting) > MOST_SECONDS or self._bytes > MOST_BYTES
         return is_slow or is_spent or not self._undrawn
 
     @property

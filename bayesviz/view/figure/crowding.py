@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-_FAIR_WAIT = 0.1  # of the time spent drawing; a machine with a core to spare makes us wait less
-_GRACE = 0.015  # seconds of waiting beyond that, which may be chance
+_FAIR_WAIT = 0.15  # of the time spent drawing; a machine with a core to spare makes us wait less
+_GRACE = 0.02  # seconds of waiting beyond that, which may be chance
 _REST = 50  # seconds for each second of waiting beyond both
+_LONGEST_REST = 0.3  # even an idle machine has a long wait now and then
 
 
 class Crowding:
@@ -16,7 +17,7 @@ class Crowding:
     def rest_after(self, drawing: float, queueing: float) -> float:
         credit = self._credit + _FAIR_WAIT * drawing - queueing
         self._credit = min(max(credit, 0), _GRACE)
-        return _REST * max(-credit, 0)
+        return min(_REST * max(-credit, 0), _LONGEST_REST)
 
 
 def seconds_in_the_queue() -> float:
