@@ -9,6 +9,7 @@ import pytest
 import reader
 from downloads import from_npm
 from playwright.sync_api import expect
+from shipping import unpack
 
 pytestmark = [pytest.mark.browser, pytest.mark.needs("npm", "book group", "Chinese font")]
 expect.set_options(timeout=120_000)
@@ -37,7 +38,7 @@ def numbers(path):
 
 
 def move(figure):
-    """Change the figure by its first control that can, and give the event that Python gets."""
+    """Change the figure by its first control that can, and give its name and new value."""
     controls = json.loads(figure.get_attribute("data-controls"))
     for row, (name, control) in enumerate(controls.items()):
         inputs = figure.locator(".bv-controls > *").nth(row).locator("input, select")
@@ -45,12 +46,16 @@ def move(figure):
             far = max(control["min"], control["max"], key=lambda end: abs(end - control["value"]))
             inputs.first.press("End" if far == control["max"] else "Home")
             position = float(inputs.first.input_value())
-            return "set", name, 10**position if control["log"] else position
+            return name, 10**position if control["log"] else position
     for row, (name, control) in enumerate(controls.items()):
         if control["options"] and name != "class":
             index = (control["value"] + 1) % len(control["options"])
-            figure.locator(".bv-controls > *").nth(row).locator("select").select_option(index=index)
-            return "set", name, index
+            choices = figure.locator(".bv-controls > *").nth(row)
+            if control["kind"] == "switch":
+                choices.get_by_role("radio").nth(index).check()
+            else:
+                choices.locator("select").select_option(index=index)
+            return name, index
     figure.locator(".bv-handle").first.press("Shift+ArrowRight")
     return None
 
@@ -79,8 +84,8 @@ def test_every_figure_moves_as_in_native_python(book, name):
             page.wait_for_function(changed, arg=[figure.element_handle(), before], timeout=60_000)
             expect(figure.locator(".bv-error")).to_be_hidden()
             if packed and event:
-                reader.open_figure(number, packed, None)
-                frame = reader.event(number, *event)["frame"]
+                (state := unpack(packed)).set(*event)
+                frame = state.frame()
                 native = [d for panel in frame["panels"] for d in paths_in(panel["elements"])]
                 for here, there in zip(figure.evaluate(PAINTED)["paths"], native, strict=True):
                     assert numbers(here) == pytest.approx(numbers(there), abs=0.21), number
