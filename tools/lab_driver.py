@@ -19,6 +19,7 @@ import nbformat
 from playwright.sync_api import Browser, Page, sync_playwright
 
 HOST = "127.0.0.1"
+START_SECONDS = 120
 CHROMIUM = (
     os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 )
@@ -46,14 +47,13 @@ SETTINGS = {
 
 
 @dataclass
-class Lab:
+class Server:
     """A running server, whose files are in `folder`, and a browser."""
 
     folder: Path
     port: int
     token: str
     browser: Browser
-    log: Path
 
     def write(self, *cells: str) -> str:
         """Save code cells as a new notebook, and return its name."""
@@ -63,6 +63,11 @@ class Lab:
         notebook = nbformat.v4.new_notebook(cells=code, metadata={"kernelspec": kernel})
         nbformat.write(notebook, self.folder / name)
         return name
+
+
+@dataclass
+class Lab(Server):
+    log: Path
 
     def open(self, name: str, run: bool = True, port: int = 0, **browser_options: Any) -> Page:
         """Open a notebook in a 1280×720 window, and run all its cells."""
@@ -123,6 +128,40 @@ def chromium() -> Iterator[Browser]:
 
 
 @contextmanager
+def serving(command: list[str], port: int, log: Path, **options: Any) -> Iterator[None]:
+    """Run a server, from the moment that it listens. `options` go to `Popen`."""
+    with ExitStack() as stack:
+        output = stack.enter_context(log.open("w"))
+        server = subprocess.Popen(command, stdout=output, stderr=output, **options)
+        stack.callback(server.wait)
+        stack.callback(server.terminate)
+        deadline = time.monotonic() + START_SECONDS
+        while True:
+            with suppress(OSError), socket.create_connection((HOST, port)):
+                break
+            if server.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(log.read_text())
+            time.sleep(0.2)
+        yield
+
+
+def own_settings(scratch: Path, token: str) -> dict[str, str]:
+    """The environment for a Jupyter that keeps its settings in `scratch`."""
+    # Students have neither the grading extensions nor a build step.
+    unused = dict.fromkeys(["@jupyter/nbgrader", "jupyterlab-jupytext"], True)
+    (scratch / "labconfig").mkdir()
+    page_config = {"buildCheck": False, "disabledExtensions": unused}
+    (scratch / "labconfig" / "page_config.json").write_text(json.dumps(page_config))
+    return os.environ | {
+        "JUPYTER_TOKEN": token,
+        "JUPYTER_CONFIG_DIR": str(scratch),
+        "JUPYTER_DATA_DIR": str(scratch / "data"),
+        "JUPYTERLAB_SETTINGS_DIR": str(scratch / "settings"),
+        "JUPYTERLAB_WORKSPACES_DIR": str(scratch / "workspaces"),
+    }
+
+
+@contextmanager
 def running_lab(python: str = sys.executable, plain: bool = False) -> Iterator[Lab]:
     """Start `bayesviz lab` on a scratch copy of the lessons, with settings of its own.
 
@@ -134,30 +173,9 @@ def running_lab(python: str = sys.executable, plain: bool = False) -> Iterator[L
             file = scratch / "settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(json.dumps(values))
-        # Students have neither the grading extensions nor a build step.
-        unused = dict.fromkeys(["@jupyter/nbgrader", "jupyterlab-jupytext"], True)
-        (scratch / "labconfig").mkdir()
-        page_config = {"buildCheck": False, "disabledExtensions": unused}
-        (scratch / "labconfig" / "page_config.json").write_text(json.dumps(page_config))
-        port, token = free_port(), secrets.token_hex(16)
-        environment = os.environ | {
-            "JUPYTER_TOKEN": token,
-            "JUPYTER_CONFIG_DIR": str(scratch),
-            "JUPYTER_DATA_DIR": str(scratch / "data"),
-            "JUPYTERLAB_SETTINGS_DIR": str(scratch / "settings"),
-            "JUPYTERLAB_WORKSPACES_DIR": str(scratch / "workspaces"),
-        }
+        port, token, log = free_port(), secrets.token_hex(16), scratch / "server.log"
         command = [python, "-m", "bayesviz", "lab", "lessons", "--port", str(port), *OFFLINE_LAB]
         command += ["--ServerApp.jpserver_extensions=bayesviz.server=False"] * plain
-        log = stack.enter_context((scratch / "server.log").open("w"))
-        server = subprocess.Popen(command, cwd=scratch, env=environment, stdout=log, stderr=log)
-        stack.callback(server.wait)
-        stack.callback(server.terminate)
-        for _ in range(600):
-            with suppress(OSError), socket.create_connection((HOST, port)):
-                break
-            if server.poll() is not None:
-                raise RuntimeError((scratch / "server.log").read_text())
-            time.sleep(0.2)
-        browser = stack.enter_context(chromium())
-        yield Lab(scratch / "lessons", port, token, browser, Path(log.name))
+        environment = own_settings(scratch, token)
+        stack.enter_context(serving(command, port, log, cwd=scratch, env=environment))
+        yield Lab(scratch / "lessons", port, token, stack.enter_context(chromium()), log)

@@ -1,24 +1,18 @@
 """Open notebooks in real Jupyter Notebook, 7 or 6.5, and Chromium."""
 
 import json
-import os
 import secrets
-import socket
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import nbformat
-from lab_driver import HOST, chromium, free_port
-from playwright.sync_api import Browser, Page
-
-START_SECONDS = 120
+from lab_driver import HOST, Server, chromium, free_port, own_settings, serving
+from playwright.sync_api import Page
 
 
 @dataclass(frozen=True)
@@ -68,23 +62,8 @@ NOTEBOOK_6 = FrontEnd(
 
 
 @dataclass
-class NotebookServer:
-    """A running server, whose files are in `folder`, and a browser."""
-
-    folder: Path
-    port: int
-    token: str
-    browser: Browser
+class NotebookServer(Server):
     front_end: FrontEnd
-
-    def write(self, *cells: str) -> str:
-        """Save code cells as a new notebook, and return its name."""
-        name = f"{secrets.token_hex(4)}.ipynb"
-        kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-        code = [nbformat.v4.new_code_cell(cell) for cell in cells]
-        notebook = nbformat.v4.new_notebook(cells=code, metadata={"kernelspec": kernel})
-        nbformat.write(notebook, self.folder / name)
-        return name
 
     def open(self, name: str) -> Page:
         """Open a notebook in a 1280×900 window, and run all its cells."""
@@ -129,39 +108,10 @@ def running_notebook(python: str = sys.executable, **variables: str) -> Iterator
     """
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        for folder in "files", "labconfig":
-            (scratch / folder).mkdir()
-        # Students have no grading extensions.
-        unused = dict.fromkeys(["@jupyter/nbgrader", "jupyterlab-jupytext"], True)
-        page_config = json.dumps({"disabledExtensions": unused})
-        (scratch / "labconfig" / "page_config.json").write_text(page_config)
+        (files := scratch / "files").mkdir()
         port, token, front_end = free_port(), secrets.token_hex(16), _front_end(python)
-        environment = os.environ | {
-            "JUPYTER_TOKEN": token,
-            "JUPYTER_CONFIG_DIR": str(scratch),
-            "JUPYTER_DATA_DIR": str(scratch / "data"),
-            "JUPYTERLAB_SETTINGS_DIR": str(scratch / "settings"),
-            "JUPYTERLAB_WORKSPACES_DIR": str(scratch / "workspaces"),
-            **variables,
-        }
         command = [python, "-m", "notebook", f"--ip={HOST}", f"--port={port}", *front_end.flags]
         command += ["--no-browser", "--allow-root"]
-        log = stack.enter_context((scratch / "server.log").open("w"))
-        server = subprocess.Popen(
-            command, cwd=scratch / "files", env=environment, stdout=log, stderr=log
-        )
-        stack.callback(server.wait)
-        stack.callback(server.terminate)
-        deadline = time.monotonic() + START_SECONDS
-        while not _is_listening(port):
-            if server.poll() is not None or time.monotonic() > deadline:
-                raise RuntimeError((scratch / "server.log").read_text())
-            time.sleep(0.2)
-        browser = stack.enter_context(chromium())
-        yield NotebookServer(scratch / "files", port, token, browser, front_end)
-
-
-def _is_listening(port: int) -> bool:
-    with suppress(OSError), socket.create_connection((HOST, port)):
-        return True
-    return False
+        environment, log = own_settings(scratch, token) | variables, scratch / "server.log"
+        stack.enter_context(serving(command, port, log, cwd=files, env=environment))
+        yield NotebookServer(files, port, token, stack.enter_context(chromium()), front_end)
