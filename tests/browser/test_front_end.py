@@ -98,6 +98,21 @@ def test_a_slider_says_when_it_takes_another_value_than_was_typed(stage):
     expect(stage.page.locator(".bv-remark")).to_be_empty()
 
 
+def test_a_remark_moves_no_control_and_goes_at_the_next_deed(stage):
+    stage.show(state := ExplorerState(CIRCLE))
+    button, remarks = stage.page.get_by_role("button", name="Add class"), ".bv-remark:not(:empty)"
+    place = button.bounding_box()
+    stage.page.get_by_label("prior, as a number").fill("abc")
+    for classes, shown in (3, 1), (4, 0):
+        button.click()
+        assert (stage.page.locator(remarks).count(), button.bounding_box()) == (shown, place)
+        stage.settle()
+        assert state.model.n_classes == classes
+    stage.type("prior", "abc")
+    stage.page.get_by_role("button", name="Fit view").click()
+    assert stage.page.locator(remarks).count() == 0
+
+
 def test_a_mean_and_a_ring_that_coincide_can_both_be_taken(stage):
     stage.show(state := ExplorerState(CIRCLE))
     for name in "Add class", "Add class", "Reset":

@@ -63,6 +63,9 @@ export class Controls {
     for (const type of ["change", "keyup", "pointerup", "focusout"]) {
       this.node.addEventListener(type, () => listener.rest());
     }
+    // A remark covers the next control, so it goes as soon as the reader does anything more.
+    const dismissRemarks = () => this.rows.forEach(({ field }) => field.say?.(""));
+    for (const type of ["pointerdown", "keydown"]) this.node.addEventListener(type, dismissRemarks, true);
   }
 
   show(controls, isAnswered = () => true) {

@@ -3,6 +3,7 @@
 import { create, update } from "./dom.js";
 
 const KEY_STEPS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
+const REMARK_TIME = 8000; // milliseconds
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const THOUSANDS_OR_DECIMAL = /(^|[^\d.,])[1-9]\d{0,2},\d{3}(?!\d)/; // 1,000 is one or a thousand
 
@@ -91,7 +92,6 @@ export class Slider {
   moveTo(value) {
     update(this.input, { value: this.scale.place(value) });
     if (value === this.value) return;
-    this.say("");
     this.typed = null;
     this.report((this.value = value));
   }
@@ -104,7 +104,6 @@ export class Slider {
       return false;
     }
     this.isTyping = false;
-    this.say("");
     this.report((this.typed = value));
     return true;
   }
@@ -116,6 +115,8 @@ export class Slider {
 
   say(text) {
     update(this.remark, { textContent: text });
+    clearTimeout(this.fading);
+    if (text) this.fading = setTimeout(() => this.say(""), REMARK_TIME);
   }
 
   // The box has the picture's value. The knob stays with the hand until Python has caught up.

@@ -33,16 +33,17 @@ def fitted_sliders(
     for axis, name in enumerate(names):
         (low, high), sigma = window[axis], sigmas(model)[:, axis]
         index = subscript(axis + 1) * (model.dimension > 1)
+        feature = "" if name == f"x{index}" else name
         step = round_step((high - low) / 100)
         low = step * math.floor(min(low, model.means[:, axis].min()) / step)
         high = step * math.ceil(max(high, model.means[:, axis].max()) / step)
         means[f"mean {axis + 1}"] = _slider(
-            _("mean x{index}").format(index=index), low, high, step, name
+            _("mean x{index}").format(index=index), low, high, step, feature
         )
         step = round_step(min((high - low) / 200, sigma.min()))
         widest = step * math.ceil(max((high - low) / 3, 1.5 * sigma.max()) / step)
         spreads[f"sigma {axis + 1}"] = _slider(
-            _("spread σ{index}").format(index=index), step, widest, step, name
+            _("spread σ{index}").format(index=index), step, widest, step, feature
         )
     if model.dimension == 2:
         thin = max(abs(edits.correlation(covariance)) for covariance in model.covariances) > 0.99
