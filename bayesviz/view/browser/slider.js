@@ -98,14 +98,11 @@ export class Slider {
 
   takeTyped() {
     if (!this.isTyping) return false;
-    const text = this.box.value.trim(), value = readNumber(text);
-    if (!Number.isFinite(value)) {
-      this.say(text && this.words.unreadable.replace("{text}", () => text));
-      return false;
-    }
     this.isTyping = false;
-    this.report((this.typed = value));
-    return true;
+    const text = this.box.value.trim(), value = readNumber(text);
+    if (Number.isFinite(value)) this.report((this.typed = value));
+    else this.say(text && this.words.unreadable.replace("{text}", () => text));
+    return Number.isFinite(value);
   }
 
   stopTyping() {
