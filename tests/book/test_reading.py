@@ -55,7 +55,7 @@ def test_a_late_frame_does_not_wipe_a_number_that_is_being_typed(page):
     figure.get_by_role("button", name="Add class").dispatch_event("click")  # the focus stays
     expect(figure).to_contain_text("ω₃ (prior 0.33)")
     prior.press("Enter")
-    expect(figure).to_contain_text("ω₃ (prior 0.12)")
+    expect(figure).to_contain_text("ω₃ (prior 0.123)")
     figure.get_by_role("button", name="Reset").dispatch_event("click")
     expect(prior).to_have_value("0.5")
     expect(figure.locator(".bv-notes")).to_contain_text("Boundary: hyperbola")
@@ -69,7 +69,7 @@ def test_a_link_carries_a_state_and_a_damaged_one_gives_the_default(page):
     figure.get_by_label("prior, as a number").fill("0.123")
     figure.get_by_label("prior, as a number").press("Enter")
     figure.locator('[data-name="probe"]').press("Shift+ArrowUp")
-    expect(figure).to_contain_text("ω₃ (prior 0.12)")
+    expect(figure).to_contain_text("ω₃ (prior 0.123)")
     page.wait_for_timeout(1500)
     notes = figure.locator(".bv-notes").text_content()
     figure.get_by_role("button", name="Copy link").click()
