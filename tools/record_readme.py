@@ -12,8 +12,8 @@ means = [[-1.5, -0.5], [1.5, 0], [0, 1.8]]
 covariances = [[[1, 0.5], [0.5, 0.8]], [[0.6, -0.2], [-0.2, 1.4]], [[1.5, 0], [0, 0.4]]]
 model = bv.GaussianBayes(means, covariances, labels=["ω₁", "ω₂", "ω₃"])"""
 MOVES = [
-    ("[type=range]", (55, 0)),
-    ("[type=range]", (-55, 0)),
+    ("[type=range]", (35, 0)),
+    ("[type=range]", (-16, 0)),
     ('[data-name="axis 2 0"] .bv-reach', (-35, -60)),
     ('[data-name="mean 1"] .bv-reach', (45, 65)),
 ]
