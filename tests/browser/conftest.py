@@ -1,12 +1,14 @@
+import itertools
 import json
 from dataclasses import dataclass, field
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from lab_driver import chromium, running_lab
 
 from bayesviz.view import browser as front_end
-from bayesviz.view.figure import ahead
+from bayesviz.view.figure import ahead, feed
 from bayesviz.view.figure.feed import Feed
 from bayesviz.view.figure.words import words
 
@@ -115,7 +117,11 @@ def browser():
 @pytest.fixture
 def stage(browser, monkeypatch):
     """The front end on a bare page, with the test as its network."""
-    monkeypatch.setattr(ahead, "seconds_in_the_queue", lambda: 0)  # other tests crowd the machine
+    # Messages are batched and spaced by the clock, and a seed must always give the same ones.
+    clock = SimpleNamespace(perf_counter=itertools.count(step=0.005).__next__)
+    monkeypatch.setattr(ahead, "time", clock)
+    monkeypatch.setattr(feed, "time", clock)
+    monkeypatch.setattr(ahead, "seconds_in_the_queue", lambda: 0)
     page, faults = browser.new_page(viewport={"width": 1280, "height": 720}), []
     page.on("pageerror", lambda error: faults.append(error))
     page.clock.install(time=0)

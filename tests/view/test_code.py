@@ -90,3 +90,18 @@ def test_the_legend_states_a_typed_prior_as_it_is(priors, shown):
         f"well (prior {shown[0]})",
         f"ill (prior {shown[1]})",
     ]
+
+
+@pytest.mark.parametrize(
+    ("priors", "shown"),
+    [
+        ([0.51, 0.245 - 3e-17, 0.245 + 3e-17], ["0.51", "0.245", "0.245"]),
+        ([0.125, 0.5, 0.375], ["0.125", "0.5", "0.375"]),
+        ([0.123, 0.877 / 3, 0.877 * 2 / 3], ["0.123", "0.29", "0.58"]),
+    ],
+)
+def test_the_legend_cuts_no_short_prior_whatever_the_others_are(priors, shown):
+    marks = bv.draw(bv.GaussianBayes([[0], [1], [2]], 1, priors)).panel().marks
+    assert [mark.label for mark in marks if "prior" in mark.label] == [
+        f"class {k} (prior {text})" for k, text in enumerate(shown)
+    ]

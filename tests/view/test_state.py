@@ -93,6 +93,42 @@ def test_a_random_walk(seed):
         assert copied.labels == state.model.labels
 
 
+@pytest.mark.parametrize("name", ["prior", "sigma 1", "sigma 2", "rho", "mean 1"])
+@pytest.mark.parametrize("preset", ["any", "circle"])
+def test_the_way_by_which_a_slider_came_leaves_no_trace(preset, name):
+    dice = random.Random(name)
+    start, wandering = ExplorerState(PRESETS[preset]), ExplorerState(PRESETS[preset])
+    for state in start, wandering:
+        state.set("rho", 0.6)
+        state.drag("mean 1", (1, 1))
+    slider = start.controls[name]
+    for _ in range(25):
+        value = slider.stop(dice.randint(0, slider.nearest_stop(slider.max)))
+        (direct := start.copy()).set(name, value)
+        wandering.set(name, value)
+        assert wandering.view() == direct.view()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda state: state.drag("mean 1", (3, 2)),
+        lambda state: state.set("sigma 1", 0.5),
+        lambda state: state.set("class", 1),
+        lambda state: state.set("add class"),
+        lambda state: state.load(PRESETS["circle"]),
+        lambda state: state.restore(ExplorerState(PRESETS["circle"]).snapshot()),
+    ],
+)
+def test_a_slider_keeps_what_was_changed_between_two_of_its_moves(change):
+    state = ExplorerState(PRESETS["any"])
+    state.set("mean 2", 1)
+    change(state)
+    before = state.model
+    state.set("mean 2", 0.5)
+    assert_only_its_own_changed(before, state, "mean 2", 0.5)
+
+
 def test_two_classes_of_prior_zero_are_not_called_identical():
     state = ExplorerState(PRESETS["any"])
     state.set("prior", 1)

@@ -44,6 +44,7 @@ class ExplorerState(State):
     model: GaussianBayes
     _selected: int
     _case: int
+    _sliding: str | None  # the slider that made the last change, if one did
 
     def __init__(
         self,
@@ -147,6 +148,8 @@ class ExplorerState(State):
         k = self._selected
         if self.controls[name].disabled:
             return
+        if name != self._sliding:
+            self._sliding = None
         match name:
             case "class":
                 self._selected = value
@@ -187,6 +190,7 @@ class ExplorerState(State):
         self._shares = model.priors  # what the others go back to after one prior has been 1
         self._axes: dict[int, NDArray] = {}
         self._covariances_by_case: dict[int, NDArray] = {}
+        self._sliding = None
 
     def _fit_view(self) -> None:
         self.window = self._picture().scene(**self._options).window()
@@ -209,7 +213,15 @@ class ExplorerState(State):
         self._case = case
         self._fit_sliders()
 
+    def _return_to_first_move(self, name: str) -> None:
+        """A slider's moves all start where its first did, so the way there leaves no trace."""
+        if name != self._sliding:
+            self._sliding, self._before_sliding = name, (self.model, self._shares, self._axes)
+        self.model, self._shares, axes = self._before_sliding
+        self._axes = axes.copy()
+
     def _slide(self, name: str, value: float) -> None:
+        self._return_to_first_move(name)
         model, k = self.model, self._selected
         kind, number = name.partition(" ")[::2]
         axis = np.arange(model.dimension) == int(number or 1) - 1
@@ -229,7 +241,7 @@ class ExplorerState(State):
                 self._spread(variances, value)
 
     def _drag(self, name: str, point: NDArray) -> None:
-        point = point[: self.model.dimension]
+        self._sliding, point = None, point[: self.model.dimension]
         if name == "probe":
             self._probe = point
             return

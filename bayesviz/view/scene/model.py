@@ -56,13 +56,20 @@ def class_names(model: GaussianBayes) -> list[str]:
 
 
 def prior_texts(priors: list[float]) -> list[str]:
-    """Two digits of each, or as many as one was typed with. Only a certain class gets "1"."""
-    uncertain = [p for p in priors if 0 < p < 1]
-    typed = (d for d in range(2, 7) if any(math.isclose(p, round(p, d)) for p in uncertain))
-    digits = next(typed, 2)
-    while round(max(uncertain, default=0), digits) == 1:
+    """A short decimal in full, and two digits of any other. Only a certain class gets "1".
+
+    >>> prior_texts([0.51, 0.245, 0.245]), prior_texts([1 / 3, 2 / 3])
+    (['0.51', '0.245', '0.245'], ['0.33', '0.67'])
+    """
+    digits, likeliest = 2, max((p for p in priors if p < 1), default=0)
+    while round(likeliest, digits) == 1:
         digits += 1
-    return [f"{p:.{digits}g}" for p in priors]
+    return [f"{p:g}" if _is_short(p) else f"{p:.{digits}g}" for p in priors]
+
+
+def _is_short(number: float) -> bool:
+    """Whether six digits give it in full, but for rounding noise."""
+    return math.isclose(number, float(f"{number:g}"), rel_tol=1e-12)
 
 
 def sigmas(model: GaussianBayes) -> NDArray:
