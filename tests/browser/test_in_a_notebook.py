@@ -105,6 +105,20 @@ def test_drawing_ahead_gives_way_to_a_cell_and_forgets_what_came_before_it(lab):
     close(page)
 
 
+def test_the_upload_panel_sleeps_too_and_its_advice_wakes_it(lab):
+    page = lab.open(lab.write(IMPORTS, UPLOAD))
+    inputs = [page.get_by_role("button", name="Upload a file"), page.get_by_label("target")]
+    expect(inputs[1]).to_be_enabled()
+    choose(page, "Kernel", "Shut Down Kernel")
+    advice = page.get_by_text("This panel is asleep").inner_text()
+    for control in inputs:
+        expect(control).to_be_disabled()
+    choose(page, *re.search(r"Choose (\w+) ▸ (.+) to wake", advice).groups())
+    for control in inputs:
+        expect(control).to_be_enabled(timeout=120_000)
+    close(page)
+
+
 def test_after_a_shutdown_it_can_be_read_in_the_dark_and_its_advice_wakes_it(lab):
     page = lab.open(lab.write(IMPORTS, EXPLORER), color_scheme="dark")
     figure = page.locator(".bv-figure")

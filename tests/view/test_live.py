@@ -1,5 +1,6 @@
 import asyncio
 import json
+import sys
 import threading
 
 import ipywidgets
@@ -283,3 +284,8 @@ def test_a_slider_that_snaps_shows_the_step_that_it_took():
     for asked, taken in (9, 8), (7, 8), (11, 12), (99, 40):
         figure.controls["d"].value = asked
         assert (figure.controls["d"].value, notes(figure)) == (taken, [str(taken)])
+
+
+def test_on_colab_a_sleeping_figure_names_colab_s_menu(monkeypatch):
+    monkeypatch.setitem(sys.modules, "google.colab", object())
+    assert "choose Runtime ▸ Run all to wake" in bv.explore(MODEL).front_end.words["waiting"]

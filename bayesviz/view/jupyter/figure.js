@@ -2,6 +2,7 @@
 
 import { create } from "../browser/dom.js";
 import { Figure } from "../browser/figure.js";
+import { whenKernelEnds } from "./kernel.js";
 import { keepKeys } from "./keys.js";
 
 function render({ model, el }) {
@@ -20,11 +21,7 @@ function render({ model, el }) {
     listener();
   }
 
-  const sleep = () => figure.sleep(words.asleep);
-  const onStatus = (_, status) => /restarting|dead|terminating/.test(status) && sleep();
-  const kernel = model.widget_manager?.kernel;
-  kernel?.statusChanged?.connect(onStatus);
-  kernel?.disposed?.connect(sleep);
+  const stopWatching = whenKernelEnds(model, () => figure.sleep(words.asleep));
 
   // A user's own widgets are in the box around this one, which it joins once it has a size.
   const arrival = new ResizeObserver(() => {
@@ -36,8 +33,7 @@ function render({ model, el }) {
 
   return () => {
     for (const [event, listener] of listeners) model.off(event, listener);
-    kernel?.statusChanged?.disconnect(onStatus);
-    kernel?.disposed?.disconnect(sleep);
+    stopWatching();
     arrival.disconnect();
   };
 }

@@ -22,6 +22,7 @@ from ..render.still import still_bundle
 from . import cells
 from .controls import Mirrors
 from .still_output import display_with_still, widget_bundle
+from .waking import kernel_words
 
 
 class FrontEnd(anywidget.AnyWidget):
@@ -42,7 +43,7 @@ class Figure(widgets.Box):
         """`own` are the user's widgets, which are shown under the state's controls."""
         self.state, self._feed = state, Feed(state, self._post, cells.is_running)
         self._mirrors = Mirrors(state, self._feed.lock, self._on_mirror)
-        self.front_end = FrontEnd(words=words() | _kernel_words())
+        self.front_end = FrontEnd(words=words() | kernel_words())
         self.front_end.name = f"bv-still-{self.front_end.model_id}"
         self.front_end.on_msg(self._on_message)
         beside = [widgets.VBox([*own.values()]).add_class("bv-own")] if own else []
@@ -120,17 +121,3 @@ class Figure(widgets.Box):
 
     def _ipython_display_(self, **_options: Any) -> None:
         display_with_still(*self._repr_mimebundle_(), self.front_end.name)
-
-
-def _kernel_words() -> dict[str, str]:
-    # Run All Cells would not do. With no kernel, it erases every output and starts none.
-    return {
-        "asleep": _(
-            "This figure is asleep, as its kernel has stopped or restarted. Choose Kernel ▸ "
-            "Restart Kernel and Run All Cells to wake it."
-        ),
-        "waiting": _(
-            "Waiting for Python. If no cell is running, this figure may be asleep: choose Kernel ▸ "
-            "Restart Kernel and Run All Cells to wake it."
-        ),
-    }

@@ -1,5 +1,6 @@
 // A button that sends the chosen file's name and size, and its bytes if they are within `limit`.
 
+import { whenKernelEnds } from "./kernel.js";
 import { keepKeys } from "./keys.js";
 
 function render({ model, el }) {
@@ -20,6 +21,7 @@ function render({ model, el }) {
     input.value = ""; // so that the same file can be chosen again, once corrected
   };
   el.append(button, input);
+  return whenKernelEnds(model, () => (button.disabled = true));
 }
 
 export default { render };

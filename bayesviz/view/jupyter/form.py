@@ -12,6 +12,7 @@ from .. import browser
 from ..figure.controls import Control
 from ..figure.inbox import Inbox, Message
 from ..figure.words import words
+from .waking import kernel_words
 
 
 class Form(anywidget.AnyWidget):
@@ -22,7 +23,7 @@ class Form(anywidget.AnyWidget):
     words: Any = traitlets.Dict().tag(sync=True)
 
     def __init__(self, on_set: Callable[[str, Any], None]) -> None:
-        super().__init__(words=words(), view={"controls": {}, "answered": {}})
+        super().__init__(words=words() | kernel_words(), view={"controls": {}, "answered": {}})
         self._on_set, self._inbox = on_set, Inbox()
         self.on_msg(self._receive)
 

@@ -12,6 +12,8 @@ from IPython.display import display
 
 from bayesviz.language import _
 
+from .waking import menu_that_wakes
+
 MARK = "bv-still"
 
 _FAILED = ".jp-OutputArea-child:not(:has(> .jp-OutputArea-output > *))"  # bare text
@@ -40,9 +42,7 @@ def display_with_still(data: dict[str, Any], metadata: dict[str, Any], name: str
             f'<img style="display: none" width="{about["width"]}" '
             f'alt="{html.escape(about["alt"])}" src="data:image/png;base64,{data["image/png"]}">'
         )
-    line = _(
-        "This figure is asleep. Choose Kernel ▸ Restart Kernel and Run All Cells to bring it to "
-        "life."
-    )
+    advice = _("This figure is asleep. Choose {menu} to bring it to life.")
+    line = advice.format(menu=menu_that_wakes())
     page = f'<div class="{MARK} {name}"><style>{_STYLE}</style>{image}<p><em>{line}</em></p></div>'
     display({"text/html": page, "text/plain": ""}, metadata={MARK: True}, raw=True)
