@@ -69,7 +69,11 @@ def read(name: str) -> Catalog:
     if not path_of(name).exists():
         return _empty()
     with path_of(name).open("rb") as file:
-        return read_po(file, abort_invalid=True)
+        catalogue = read_po(file, abort_invalid=True)
+    for message in catalogue:
+        if not message.fuzzy and "".join(message.user_comments).startswith("| msg"):
+            message.user_comments = []  # Babel reads a passage's former English as a comment
+    return catalogue
 
 
 def write(name: str, catalogue: Catalog) -> None:
