@@ -6,6 +6,7 @@ was not made by rounding, which is how a counter-example is confirmed.
 
 import operator
 import random
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -91,38 +92,46 @@ def power(base: Any, exponent: Any) -> Any:
 
 def number(expression: Any, values: dict[Any, Any] | None = None, noisy: bool = False) -> Any:
     """An mpmath number. A pole raises `ArithmeticError`, as do numbers too large to work with."""
-    known = dict(values or {})
+    return _Evaluation(dict(values or {}), noisy).value(expression)
 
-    def visit(e: Any) -> Any:
+
+@dataclass
+class _Evaluation:
+    """Not two closures, whose cycle would keep `known` alive: `within` collects no garbage."""
+
+    known: dict[Any, Any]
+    noisy: bool
+
+    def value(self, e: Any) -> Any:
+        known = self.known
         if e not in known:
-            known[e] = _atom(e, mpmath.mp.prec) if e.is_Atom else work_out(e)
-            if noisy and not e.is_Atom and not isinstance(known[e], bool):
+            known[e] = _atom(e, mpmath.mp.prec) if e.is_Atom else self._work_out(e)
+            if self.noisy and not e.is_Atom and not isinstance(known[e], bool):
                 known[e] = disturbed(known[e])
         return known[e]
 
-    def work_out(e: Any) -> Any:
+    def _work_out(self, e: Any) -> Any:
+        value = self.value
         if isinstance(e, sp.Piecewise):
-            return next((visit(value) for value, holds in e.args if visit(holds)), mpmath.nan)
+            return next((value(piece) for piece, holds in e.args if value(holds)), mpmath.nan)
         if isinstance(e, sp.Integral | sp.Sum | sp.Product | sp.Limit):
-            return _binding(e, {s: visit(s) for s in e.free_symbols}, noisy)
+            return _binding(e, {s: value(s) for s in e.free_symbols}, self.noisy)
         if isinstance(e, sp.Derivative | sp.Subs | sp.Order | sp.AccumBounds):
             raise Unverifiable(_("sympy can't reduce {formula} to a number").format(formula=e))
-        arguments = [visit(part) for part in e.args]
+        arguments = [value(part) for part in e.args]
         if e.is_Add or e.is_Mul:
             return (mpmath.fsum if e.is_Add else mpmath.fprod)(arguments)
         if e.is_Pow:
             return power(*arguments)
         if isinstance(e, Rounded):
             return arguments[0] * (
-                1 + noisy * mpmath.mpf(random.Random(e.args[0].p).gauss(0, 1e-13))
+                1 + self.noisy * mpmath.mpf(random.Random(e.args[0].p).gauss(0, 1e-13))
             )
         if isinstance(e, Converges):
             if not arguments[0].real > 0:
                 raise Diverges(_("an integral diverges"))
             return mpmath.mpf(1)
         return _function(e.func, arguments)
-
-    return visit(expression)
 
 
 @lru_cache(maxsize=4096, typed=True)

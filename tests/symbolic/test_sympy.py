@@ -35,6 +35,7 @@ from bayesviz.symbolic import (
     matrix,
     normal,
     oo,
+    precise,
     scalar,
     show,
     simplify,
@@ -221,6 +222,17 @@ def test_garbage_is_collected_after_a_budget_and_not_out_of_it():
     assert within(1, gc.isenabled) is False
     assert within(1, lambda: (within(1, int), gc.isenabled())) == (0, False)
     assert gc.isenabled()
+
+
+def test_a_formula_s_values_leave_no_garbage_to_pile_up_within_a_budget():
+    def garbage(formula):
+        precise.number(formula, {T: 1})  # fills the caches
+        gc.collect()
+        for value in range(100):
+            precise.number(formula, {T: value})
+        return gc.collect()
+
+    assert within(10, garbage, sp.log(1 + sp.exp(T))) < 100
 
 
 def test_a_deadline_holds_inside_work_that_is_not_counted(monkeypatch):
