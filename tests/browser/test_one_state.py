@@ -153,7 +153,8 @@ def test_after_a_restart_it_sleeps_and_the_next_day_it_is_a_still(lab):
     expect(page.locator(".jp-Cell img:visible, .bv-still:visible")).to_have_count(0)
     page.evaluate("jupyterapp.shell.currentWidget.context.save()")
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-    expect(page.locator(".bv-status")).to_contain_text("asleep, as its kernel")
+    notices = [f"This {thing} is asleep, as its kernel" for thing in ("figure", "panel")]
+    expect(page.locator(".bv-status")).to_contain_text(notices)
     close(page)
 
     page = lab.open(name, run=False)
