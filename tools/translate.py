@@ -29,7 +29,7 @@ PARTS = {
         "bayesviz/lecturer/**/*.py",
         "bayesviz/lecturer/hand_back/templates/*",
     ],
-    "symbolic": ["bayesviz/symbolic/*.py"],
+    "symbolic": ["bayesviz/symbolic/**/*.py"],
     "package": ["bayesviz/**/*.py", "book/words.py"],
 }
 # What a translation must have in common with its English.
