@@ -269,6 +269,6 @@ def run(sizes=(1, 10, 30)):
 
 if __name__ == "__main__":
     if absent := missing():
-        sys.exit(f"Install {', '.join(absent)} first: see docs/hub.md.")
+        sys.exit(f"Install {', '.join(absent)} first: see docs/lecturer/hub.md.")
     for work, measured in run([int(size) for size in sys.argv[1:]] or (1, 10, 30)):
         print(f"| {work} | {measured} |", flush=True)

@@ -1,4 +1,4 @@
-"""A JupyterHub for one class on one Linux machine. docs/hub.md has the commands that start it."""
+"""A JupyterHub for one class on one Linux machine. docs/lecturer/hub.md says how to start it."""
 
 import os
 import sys

@@ -57,7 +57,7 @@ PRECONDITIONS = {
     "system pip": (has_system_pip, "install python3-pip"),
     "git": (lambda: shutil.which("git"), "install it"),
     "npm": (lambda: shutil.which("npm"), "install Node.js"),
-    "proxy": (lambda: shutil.which("configurable-http-proxy"), "see docs/hub.md"),
+    "proxy": (lambda: shutil.which("configurable-http-proxy"), "see docs/lecturer/hub.md"),
     "Colab's versions": (
         lambda: shutil.which(os.environ.get("COLAB_PYTHON", "")),
         "run `.ci/colab_env DIR`, and set COLAB_PYTHON to DIR/bin/python",

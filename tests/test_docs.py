@@ -5,7 +5,7 @@ import matplotlib.pyplot as plt
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,7 @@ def test_ci_runs_the_readme_s_tests_and_then_the_rest():
     assert in_ci == [command, f"{command} -m slow"]
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/figures.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/student/figures.md"])
 def test_examples_run(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}

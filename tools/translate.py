@@ -57,7 +57,7 @@ def _empty() -> Catalog:
     date = datetime(2026, 12, 26, tzinfo=UTC)  # fixed, so that equal catalogues are equal files
     return Catalog(
         LANGUAGE,
-        header_comment="# bayesviz in Chinese, model-translated. See docs/translating.md.",
+        header_comment="# In Chinese, model-translated. See docs/contributor/translating.md.",
         project="bayesviz",
         creation_date=date,
         revision_date=date,
@@ -271,7 +271,11 @@ def main(words: list[str] | None = None) -> int:
         for name in chosen:
             update(name)
     elif found := [fault for name in chosen for fault in faults(name)]:
-        print(*found, "Run `update`, and edit the catalogues: see docs/translating.md.", sep="\n")
+        print(
+            *found,
+            "Run `update`, and edit the catalogues: see docs/contributor/translating.md.",
+            sep="\n",
+        )
         return 1
     return 0
 

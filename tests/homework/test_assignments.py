@@ -314,7 +314,7 @@ def test_a_list_of_guesses_is_not_a_formula():
 
 
 def test_the_long_course_has_every_lesson_and_sets_homework_after_its_lessons():
-    guide = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
+    guide = (ROOT / "docs/lecturer/teaching.md").read_text(encoding="utf-8")
     weeks = re.findall(r"^\| \d+ \| (\d\d .*?) \|(.*?)\|", guide, re.M)
     taught, set_for = [], []
     for lessons, homework in weeks:

@@ -184,7 +184,9 @@ sys.exit(main(["homework", "check", "hw1"]))
 
 
 def test_the_master_in_the_manual_works(tmp_path):
-    manual = (Path(__file__).parents[2] / "docs/homework.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/lecturer/assignments.md").read_text(
+        encoding="utf-8"
+    )
     example = manual.split("````markdown\n")[1].split("````")[0]
     (tmp_path / "quiz.md").write_text(example, encoding="utf-8")
     assert main(["homework", "check", str(tmp_path / "quiz.md"), "--ids", "20"]) == 0

@@ -121,7 +121,7 @@ def test_bad_input_is_named(options, message):
 
 
 def test_the_manual_shows_the_results_file():
-    page = (RESULTS.parents[2] / "docs" / "ig-nbc.md").read_text("utf-8")
+    page = (RESULTS.parents[2] / "docs/student/ig-nbc.md").read_text("utf-8")
     table = pd.read_csv(RESULTS)
     for name, rows in table.groupby("dataset"):
         cells = re.search(rf"^\| {name} \|(.*)", page, re.MULTILINE)[1]
