@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import inputs
+from ._numerics import inputs
+from ._numerics.inputs import Array, frozen
 from .elementary import matvec
-from .inputs import Array, frozen
 from .quadric import EPSILON, Quadric, Rounding
 
 BLOCK = 2**17  # numbers in a block of points: few enough to stay in the cache

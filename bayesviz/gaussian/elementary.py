@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .inputs import Array
+from ._numerics.inputs import Array
 
 
 def matvec(A: Array, v: Array) -> Array:

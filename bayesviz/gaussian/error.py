@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import inputs, sampling, slices
+from ._numerics import inputs, sampling, slices
+from ._numerics.inputs import Array
+from ._numerics.tails import Form, sides
 from .classifier import Classifier
-from .inputs import Array
 from .quadric import Quadric
-from .tails import Form, sides
 
 
 def cost_table(labels: tuple, loss: Any, reject: float | None) -> Array:

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..language import N_, _
 from ..phrases import sentences
-from . import inputs
-from .inputs import Array
+from ._numerics import inputs
+from ._numerics.inputs import Array
 
 STRUCTURES = ("full", "shared", "diagonal", "spherical")
 MORE_SHRINKAGE = N_(

@@ -6,9 +6,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import error, estimation, inputs, rules, sampling, separation
+from . import error, estimation
+from ._numerics import inputs, rules, sampling, separation
+from ._numerics.inputs import Array
 from .classifier import Classifier
-from .inputs import Array
 
 
 class GaussianBayes(Classifier):

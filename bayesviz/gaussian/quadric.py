@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..language import N_, _
-from . import equation
+from ._numerics import equation
+from ._numerics.inputs import Array, as_numbers, as_points, frozen
 from .elementary import quadratic_roots
-from .inputs import Array, as_numbers, as_points, frozen
 
 EPSILON = float(np.finfo(float).eps)
 KINDS = (

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ._numerics.inputs import Array
+from ._numerics.lines import TILT, Indices, Lines
+from ._numerics.sweep import CORNERS, Borders, Outlines, trace
 from .elementary import quadratic_roots
 from .error import cost_table, decide, thresholds
-from .inputs import Array
-from .lines import TILT, Indices, Lines
 from .model import GaussianBayes
-from .sweep import CORNERS, Borders, Outlines, trace
 
 REJECT = -1
 

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
-from .base import Classifier, check_choice, check_range, fit_table, transform_table
+from ._support.base import Classifier, check_choice, check_range, fit_table, transform_table
+from ._support.table import Column, Labels, Table, header
 from .discretize import MDLDiscretizer
 from .information import conditional_information, count, spanning_tree
-from .table import Column, Labels, Table, header
 
 _MAX_CELLS = 20_000_000
 

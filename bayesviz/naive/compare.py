@@ -14,12 +14,12 @@ from joblib import Parallel, delayed
 from sklearn.base import clone
 from tqdm import tqdm
 
-from .base import Classifier, check_choice, fit_table, predict_table, transform_table
+from ._support.base import Classifier, check_choice, fit_table, predict_table, transform_table
+from ._support.folds import deal
+from ._support.table import Labels, Table, as_frame, read_columns, read_labels, take
 from .bayes import TAN, NaiveBayes
 from .discretize import MDLDiscretizer
-from .folds import deal
 from .ignbc import IGNBC, fit_together
-from .table import Labels, Table, as_frame, read_columns, read_labels, take
 
 __all__ = ["METHODS", "compare", "cross_validate", "paper_table", "stratified_folds"]
 

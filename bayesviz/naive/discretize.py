@@ -5,9 +5,9 @@ from math import log
 
 import numpy as np
 
-from .base import Transformer
+from ._support.base import Transformer
+from ._support.table import MISSING, Column, Labels, Table
 from .information import n_log_n
-from .table import MISSING, Column, Labels, Table
 
 
 class MDLDiscretizer(Transformer):

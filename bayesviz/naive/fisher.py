@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from sklearn.utils import Tags
 
-from .base import Transformer, check_choice, check_range
+from ._support.base import Transformer, check_choice, check_range
+from ._support.groups import Group, find_groups
+from ._support.scores import MAX_SCORES, NEED_CLASSES, PARAMETERS, NumericScores
+from ._support.table import UNSEEN, Column, Labels, Table
 from .families import Categorical, Family, inverse_root
-from .groups import Group, find_groups
-from .scores import MAX_SCORES, NEED_CLASSES, PARAMETERS, NumericScores
-from .table import UNSEEN, Column, Labels, Table
 
 
 class FisherScore(Transformer):

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from .base import (
+from ._support.base import (
     Classifier,
     Estimator,
     check_choice,
@@ -16,15 +16,15 @@ from .base import (
     predict_table,
     transform_table,
 )
+from ._support.folds import deal
+from ._support.foreign import Foreign, ForeignClassifier
+from ._support.missing import MissingValues
+from ._support.selection import Selector
+from ._support.table import Labels, Table, as_frame, take, to_frame
 from .bayes import TAN, NaiveBayes
 from .discretize import MDLDiscretizer
 from .families import Family
 from .fisher import FisherScore
-from .folds import deal
-from .foreign import Foreign, ForeignClassifier
-from .missing import MissingValues
-from .selection import Selector
-from .table import Labels, Table, as_frame, take, to_frame
 
 # For each name: the families, the parameters that are scored, and the selector that suits them.
 _RECIPES: dict[str, tuple[Any, Any, str | None]] = {

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 from scipy.special import xlogy
 
-from .table import Column, Labels, Table
+from ._support.table import Column, Labels, Table
 
 
 @lru_cache(maxsize=4)

@@ -11,7 +11,8 @@ from scipy.optimize import brentq
 from scipy.special import owens_t
 from scipy.stats import chi2, ncx2, norm
 
-from bayesviz.gaussian import GaussianBayes, slices
+from bayesviz.gaussian import GaussianBayes
+from bayesviz.gaussian._numerics import slices
 from bayesviz.gaussian.error import quick_error
 
 seeds = st.integers(0, 10**6)

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bayesviz.gaussian import GaussianBayes, inputs, rules
+from bayesviz.gaussian import GaussianBayes
+from bayesviz.gaussian._numerics import inputs, rules
 from bayesviz.gaussian.regions import rule_regions
 from bayesviz.language import _
 

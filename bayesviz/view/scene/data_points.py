@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from bayesviz.gaussian import GaussianBayes
-from bayesviz.gaussian.inputs import as_points
+from bayesviz.gaussian._numerics.inputs import as_points
 from bayesviz.gaussian.regions import REJECT
 from bayesviz.language import _
 

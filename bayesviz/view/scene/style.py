@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bayesviz.gaussian.equation import SUBSCRIPTS
+from bayesviz.gaussian._numerics.equation import SUBSCRIPTS
 
 Color = int | str
 

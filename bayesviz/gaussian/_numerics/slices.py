@@ -7,8 +7,8 @@ intervals changes.
 
 import numpy as np
 
-from .classifier import Classifier
-from .elementary import Phi, matvec
+from ..classifier import Classifier
+from ..elementary import Phi, matvec
 from .inputs import Array
 from .lines import TILT, Lines
 from .quadrature import integrate

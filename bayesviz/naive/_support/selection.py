@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ..discretize import MDLDiscretizer
+from ..information import class_information, count
 from .base import Transformer, check_choice, fit_table, transform_table
-from .discretize import MDLDiscretizer
-from .information import class_information, count
 from .table import Column, Labels, Table
 
 SHORTLIST, MOST_KEPT = 80, 40

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ..families import Family, MultivariateNormal, Normal, Product, inverse_root, normal_parameters
+from ..mixture import GaussianMixture, mixture_parameters
 from .base import check_choice
-from .families import Family, MultivariateNormal, Normal, Product, inverse_root, normal_parameters
-from .mixture import GaussianMixture, mixture_parameters
 from .table import Column, Labels, Table
 
 PARAMETERS = {

@@ -17,9 +17,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .elementary import Phi, quadratic_roots
+from ..elementary import Phi, quadratic_roots
+from ..quadric import Quadric
 from .inputs import Array
-from .quadric import Quadric
 
 RULES = [(8, 1 / 20), (40, 1 / 20), (96, 1 / 80)]  # lengths and steps to try, cheapest first
 BEND = 0.4  # the path's lean from the vertical, which damps what oscillation there is

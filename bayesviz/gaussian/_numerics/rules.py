@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .classifier import Classifier
+from ..classifier import Classifier
 from .inputs import Array
 from .sampling import Estimate
 

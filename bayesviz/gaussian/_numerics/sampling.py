@@ -6,8 +6,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..language import _
-from .classifier import Classifier
+from ...language import _
+from ..classifier import Classifier
 from .inputs import Array
 
 RUNS, POINTS = 16, 2**13  # independent scramblings, and points a class in each

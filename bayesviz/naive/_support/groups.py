@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from .information import conditional_information
+from ..information import conditional_information
 from .table import UNSEEN, Column, Labels, Table
 
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..language import _
-from ..phrases import sentences
+from ...language import _
+from ...phrases import sentences
 
 Array = NDArray[np.float64]
 

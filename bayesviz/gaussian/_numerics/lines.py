@@ -11,8 +11,8 @@ from itertools import combinations, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from .classifier import Classifier
-from .elementary import matvec, quadratic_roots
+from ..classifier import Classifier
+from ..elementary import matvec, quadratic_roots
 from .inputs import Array
 
 Indices = NDArray[np.intp]

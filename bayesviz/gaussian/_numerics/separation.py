@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ..classifier import Classifier
+from ..error import form
 from . import inputs
-from .classifier import Classifier
-from .error import form
 from .inputs import Array
 from .tails import Form, sides
 
