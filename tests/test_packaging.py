@@ -56,7 +56,7 @@ def imported_by(path):
 def test_imports_run_one_way(part):
     for path in (ROOT / "bayesviz" / part).rglob("*.py"):
         reached = {name[1] for name in imported_by(path) if name[0] == "bayesviz" and name[1:]}
-        assert reached <= MAY_IMPORT[part] | {part, "language", "phrases"}, path
+        assert reached <= MAY_IMPORT[part] | {part, "bad_input", "language", "phrases"}, path
 
 
 @pytest.mark.parametrize("part", ["scene", "render", "figure"])
