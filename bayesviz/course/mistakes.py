@@ -87,8 +87,7 @@ def formula_mistake(
     >>> formula_mistake(x * y, x, ())
     'It should not depend on y.'
     """
-    from ..symbolic.answers import free_symbols  # sympy is slow to load
-    from ..symbolic.term import as_term, substituted
+    from ..symbolic.answers import as_term, free_symbols, substituted  # sympy is slow to load
 
     right, deadline = as_term(expected), time.process_time() + _GUESSING_SECONDS
     try:

@@ -1,5 +1,6 @@
 from .calculus import Product, Sum, diff, expectation, integral, limit
-from .derivation import StepError, derive, show
+from .derivation import derive, show
+from .errors import StepError
 from .fisher import information, score
 from .notation import (
     Beta,

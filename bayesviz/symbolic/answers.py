@@ -1,18 +1,45 @@
-"""Compare a student's formula with the expected one."""
+"""Check a student's formula. Exercises, homework and the grader use this package through here."""
 
 from dataclasses import replace
 from typing import Any
 
+import sympy as sp
+
 from ..language import _
 from ..phrases import spelling
-from .budget import within
-from .given import Given
-from .solutions import verify_equivalent
+from ._check.claims import Counterexample, Verdict, verify
+from ._check.decimals import unrounded, with_floats
+from ._check.given import Given
+from ._check.solutions import verify_equivalent
+from ._evaluate.budget import within
+from ._evaluate.integrals import logarithm, standard_normal_cdf
+from ._formula.remedies import remedy, shorten_tracebacks
+from ._formula.stand_ins import Whole
+from ._formula.text import without_latex
+from ._formula.tree import Facts, dimensions, walk
+from .derivation import Derivation, Row
 from .symbols import d
-from .term import Term, as_term, rewritten
-from .text import without_latex
-from .tree import dimensions, walk
-from .verify import Counterexample, verify
+from .term import Term, as_term, rewritten, substituted
+
+__all__ = [
+    "FORMULA_CLASSES",
+    "FORMULA_FUNCTIONS",
+    "Term",
+    "as_term",
+    "fault",
+    "free_symbols",
+    "has_any_size",
+    "has_stand_ins",
+    "remedy",
+    "shorten_tracebacks",
+    "substituted",
+    "with_floats",
+]
+
+# All that a formula or a derivation is made of, besides sympy's classes. The grader sends these
+# from one process to another, by name.
+FORMULA_CLASSES = (Term, Facts, Derivation, Row, Verdict)
+FORMULA_FUNCTIONS = {"sqrt": sp.sqrt, "ln": logarithm, "Phi": standard_normal_cdf}
 
 _SECONDS = 3.8  # of work, which stops within 10 s of CPU time
 
@@ -45,6 +72,16 @@ def free_symbols(formula: Term) -> dict[str, Term]:
     }
 
 
+def has_any_size(formula: Term) -> bool:
+    """Whether it has vectors or matrices, and leaves their size open."""
+    return len(dimensions([formula])) > 1 and any(node.kind != "scalar" for node in walk(formula))
+
+
+def has_stand_ins(expression: sp.Basic) -> bool:
+    """Whether sympy made it from such a formula, which `as_term` gets back."""
+    return expression.has(Whole)
+
+
 def _compare(answer: Any, want: Term, given: Given, rounding: float) -> None:
     names = {(spelling(name), kind): name for name, kind in given.facts}
 
@@ -66,8 +103,6 @@ def _compare(answer: Any, want: Term, given: Given, rounding: float) -> None:
     except Counterexample:
         if not rounding:
             raise
-        from .decimals import unrounded  # it needs scipy, which the web book lacks
-
         if (meant := unrounded(got, want, given, rounding)) is None:
             raise
         verify(want, meant, given, answer=True)

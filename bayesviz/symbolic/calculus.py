@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from ._formula.shapes import stretched
 from .notation import normal
-from .shapes import stretched
 from .symbols import oo
 from .term import Term, as_symbol, as_term
 

@@ -5,18 +5,20 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..language import N_, _, pgettext
-from .budget import TooLong, within
-from .given import Given
-from .printer import latex, pieces
-from .shapes import sizes_in, stretched
-from .solutions import verify_equivalent
+from ..phrases import columns
+from ._check.claims import Counterexample, Verdict, verify, verify_proportional
+from ._check.given import Given
+from ._check.solutions import verify_equivalent
+from ._evaluate.budget import TooLong, within
+from ._evaluate.world import NeedsSize, World
+from ._formula.lettering import lines_of, portable_latex, text_latex, width
+from ._formula.printer import latex, pieces
+from ._formula.shapes import sizes_in, stretched
+from ._formula.text import without_latex
+from ._formula.tree import Node, Unverifiable, dimensions
+from .errors import StepError
 from .steps import Step, on_each_side
 from .term import Term, as_term
-from .text import without_latex
-from .tree import Node, Unverifiable, dimensions
-from .typeset import lines_of, portable_latex, text_latex, text_width, width
-from .verify import Counterexample, Verdict, verify, verify_proportional
-from .world import NeedsSize, World
 
 _COLUMN = 90  # letters of a formula that fit a notebook 900 pixels wide
 _LETTERS_OF_TEXT = 1.2  # that fit in the room of one letter of a formula
@@ -28,26 +30,8 @@ _FAILURES = {
 _SIGNS = {"==": "=", "<=": r"\le", ">=": r"\ge", "proportional": r"\propto"}
 
 
-class StepError(ValueError):
-    """`.step` is the step's number, from 1, and `.status` is "wrong" or "can't be checked".
-
-    >>> try:
-    ...     derive(1, (2, "wishful thinking"))
-    ... except StepError as error:
-    ...     print(error)
-    Step 1 (wishful thinking) is wrong: it is 2, not 1.
-    """
-
-    step = 0
-    status = ""
-
-    def _render_traceback_(self) -> list[str]:
-        """In a notebook, show the message without this package's stack frames."""
-        return [f"StepError: {self}"]
-
-
 @dataclass(frozen=True)
-class _Row:
+class Row:
     sign: str
     line: Term
     reason: str
@@ -63,7 +47,7 @@ class Derivation:
 
     verdicts: tuple[Verdict, ...]
     _start: Term
-    _rows: tuple[_Row, ...]
+    _rows: tuple[Row, ...]
 
     @property
     def result(self) -> Any:
@@ -123,7 +107,7 @@ class Derivation:
         hanging = width(start) <= 18 and self._start.kind != "relation"  # beside the first step
         room = _COLUMN - (width(start) if hanging else 0) - 3
         widest = max(width(row.line.latex) for row in self._rows)
-        longest = max(text_width(row.reason) for row in self._rows) / _LETTERS_OF_TEXT
+        longest = max(columns(row.reason) for row in self._rows) / _LETTERS_OF_TEXT
         beside = max(widest, 0 if hanging else width(start)) + longest + 9 <= room
         rows = [] if hanging else [r" \\ ".join(f"& {p}" for p in _wrapped(self._start, room))]
         for row in self._rows:
@@ -266,7 +250,7 @@ def _step(step: Any) -> Step:
     return replace(line, **dict(zip(("reason", "given"), rest, strict=False)))
 
 
-def _take(step: Step, above: Term, given: Given, unknowns: list[Term]) -> tuple[_Row, Verdict]:
+def _take(step: Step, above: Term, given: Given, unknowns: list[Term]) -> tuple[Row, Verdict]:
     line = step.line if isinstance(step.line, Term) else _carry_out(step, above, given)
     start = step.start(above) if step.start else above
     if line is not step.line and line.op == "array" and sizes_in([start]):
@@ -285,7 +269,7 @@ def _take(step: Step, above: Term, given: Given, unknowns: list[Term]) -> tuple[
         verdict = verify(start, line, given, step.sign)
     if start is not above and start.op == "derivative":
         sign = rf"\xrightarrow{{\partial / \partial {latex(start.parts[1])}}}"
-    return _Row(sign, line, step.reason), verdict
+    return Row(sign, line, step.reason), verdict
 
 
 def _carry_out(step: Step, above: Term, given: Given) -> Term:

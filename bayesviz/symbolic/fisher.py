@@ -4,8 +4,8 @@ from typing import Any
 
 import sympy as sp
 
-from .integrals import integrated
-from .precise import unmarked
+from ._evaluate.integrals import integrated
+from ._evaluate.precise import unmarked
 from .term import Term
 
 

@@ -7,14 +7,14 @@ import sympy as sp
 
 from ..gaussian import elementary
 from ..language import _
-from . import numeric
+from ._evaluate import arrays
+from ._evaluate.arrays import on_arrays
+from ._evaluate.integrals import logarithm, standard_normal_cdf
+from ._formula.shapes import stretched
+from ._formula.tree import kind_in_words
 from .errors import FormulaError
-from .integrals import logarithm, standard_normal_cdf
-from .numeric import on_arrays
-from .shapes import stretched
 from .symbols import I, define, pi
 from .term import Term, as_term
-from .tree import kind_in_words
 
 
 def _expect(kind: str, function: str, formula: Any) -> Term:
@@ -83,7 +83,7 @@ def Phi(formula: Any) -> Term:
     return _call("Phi", standard_normal_cdf, formula)
 
 
-@on_arrays(numeric.gamma)
+@on_arrays(arrays.gamma)
 def Gamma(formula: Any) -> Term:
     """The gamma function: Γ(n) = (n − 1)!.
 
@@ -93,7 +93,7 @@ def Gamma(formula: Any) -> Term:
     return _call("Gamma", sp.gamma, formula)
 
 
-@on_arrays(numeric.beta)
+@on_arrays(arrays.beta)
 def Beta(a: Any, b: Any) -> Term:
     """The beta function: B(a, b) = Γ(a) Γ(b) / Γ(a + b).
 
@@ -103,7 +103,7 @@ def Beta(a: Any, b: Any) -> Term:
     return _call("Beta", sp.beta, a, b)
 
 
-@on_arrays(numeric.sigmoid)
+@on_arrays(arrays.sigmoid)
 def sigmoid(formula: Any) -> Term:
     """The logistic function, shown as σ(·).
 
@@ -114,7 +114,7 @@ def sigmoid(formula: Any) -> Term:
     return define("sigma", 1 / (1 + exp(-term)), of=term)
 
 
-@on_arrays(numeric.minimum)
+@on_arrays(arrays.minimum)
 def minimum(*formulas: Any) -> Term:
     """The least of some scalars.
 
@@ -124,7 +124,7 @@ def minimum(*formulas: Any) -> Term:
     return _call("min", sp.Min, *formulas)
 
 
-@on_arrays(numeric.maximum)
+@on_arrays(arrays.maximum)
 def maximum(*formulas: Any) -> Term:
     """The greatest of some scalars.
 
@@ -176,7 +176,7 @@ def norm(formula: Any) -> Term:
     return Term("norm", (_expect("vector", "norm", formula),))
 
 
-@on_arrays(numeric.diag)
+@on_arrays(arrays.diag)
 def diag(formula: Any) -> Term:
     """The diagonal matrix that holds a vector, or that keeps only a matrix's diagonal.
 
@@ -198,7 +198,7 @@ def cholesky(formula: Any, name: str = "L") -> Term:
     return Term("cholesky", (_expect("matrix", "cholesky", formula),), "matrix", name)
 
 
-@on_arrays(numeric.eigen)
+@on_arrays(arrays.eigen)
 def eigen(formula: Any, names: str = "U Lambda") -> tuple[Term, Term]:
     """Orthogonal U and diagonal Λ with Σ = U Λ Uᵀ, the largest eigenvalue first.
 
@@ -210,7 +210,7 @@ def eigen(formula: Any, names: str = "U Lambda") -> tuple[Term, Term]:
     return Term("eigen", parts, "matrix", vectors, 1), Term("eigen", parts, "matrix", values, 0)
 
 
-@on_arrays(numeric.normal)
+@on_arrays(arrays.normal)
 def normal(x: Any, mean: Any, variance: Any) -> Term:
     """The normal density N(x; μ, σ²) of a scalar, or N(x; μ, Σ) of a vector.
 

@@ -8,10 +8,10 @@ from typing import Any
 import sympy as sp
 
 from ..language import _, pgettext
+from ._formula.shapes import matched
+from ._formula.tree import Unverifiable
 from .calculus import diff
-from .shapes import matched
 from .term import Term, as_term, relation, substituted, substitutions
-from .tree import Unverifiable
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from typing import Any
 
 import sympy as sp
 
-from .shapes import Sizes
+from ._formula.shapes import Sizes
+from ._formula.tree import COUNT, POSITIVE, Facts
 from .term import Term, as_term
-from .tree import COUNT, POSITIVE, Facts
 
 d = Term("symbol", label="d", data=replace(COUNT, role="dimension"))
 I = Term("identity", kind="matrix", label="I")  # noqa: E741

@@ -11,13 +11,14 @@ import numpy as np
 import sympy as sp
 
 from ..language import _, pgettext
-from .errors import FormulaAttributeError, FormulaError, shorten_tracebacks
-from .function import numeric_function
-from .numeric import is_numeric, on_arrays
-from .printer import latex
-from .text import text
-from .tree import Node, Unverifiable, dimensions, is_zero, kind_in_words, walk
-from .world import NeedsSize, World
+from ._evaluate.arrays import is_numeric, on_arrays
+from ._evaluate.numeric_function import numeric_function
+from ._evaluate.world import NeedsSize, World
+from ._formula.printer import latex
+from ._formula.remedies import shorten_tracebacks
+from ._formula.text import text
+from ._formula.tree import Node, Unverifiable, dimensions, is_zero, kind_in_words, walk
+from .errors import FormulaAttributeError, FormulaError
 
 _PRODUCTS = {
     ("row", "vector"): "scalar",
@@ -198,7 +199,7 @@ class Term(Node):
         return World(possible[0] if len(possible) == 1 else None).as_sympy(self)
 
     def _for_sympy(self) -> Any:
-        from .any_size import stand_in  # which builds terms
+        from ._formula.stand_ins import stand_in  # which builds terms
 
         try:
             return self._plain
@@ -211,7 +212,7 @@ class Term(Node):
 
     def diff(self, *variables: Any, **options: Any) -> Any:
         """sympy's method, which `sp.diff` calls, extended to vectors and matrices of any size."""
-        from .any_size import derivative
+        from ._formula.stand_ins import derivative
 
         return derivative(self, variables, options)
 
@@ -265,7 +266,7 @@ class Term(Node):
         return self.__array_function__(function, (), inputs, options)
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
-        from .with_numpy import call  # which builds terms
+        from ._evaluate.with_numpy import call  # which builds terms
 
         return call(function, arguments, options)
 
@@ -303,7 +304,7 @@ def as_term(thing: Any) -> Term:
     """A term from a term, a derivation, a number, or a sympy expression, relation or matrix."""
     if isinstance(thing := getattr(thing, "result", thing), Term):
         return thing
-    from .plain import from_plain  # which builds terms
+    from ._formula.reading import from_plain  # which builds terms
 
     return from_plain(thing)
 

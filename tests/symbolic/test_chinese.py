@@ -3,6 +3,7 @@ import re
 import pytest
 
 from bayesviz.course.compare import formula_fault
+from bayesviz.phrases import columns
 from bayesviz.symbolic import (
     StepError,
     at_most,
@@ -19,7 +20,7 @@ from bayesviz.symbolic import (
     solve,
     vector,
 )
-from bayesviz.symbolic.typeset import lines_of, text_width
+from bayesviz.symbolic._formula.lettering import lines_of
 
 t, a = scalar("t"), scalar("a", positive=True)
 x, w, S = *vector("x w"), covariance("S")
@@ -79,7 +80,7 @@ def test_a_long_reason_breaks_by_the_rules(room):
     reason = "两边取对数（Σ⁻¹ 对称），再用 Jacobi 公式，“常数项”相消，得到 0.25。" * 2
     lines = lines_of(reason, room)
     assert "".join(lines).replace(" ", "") == reason.replace(" ", "")
-    assert all(text_width(line) <= room for line in lines)
+    assert all(columns(line) <= room for line in lines)
     assert not any(line[0] in "，。）”" or line[-1] in "（“" for line in lines)
     assert sum("Jacobi" in line for line in lines) == sum("0.25" in line for line in lines) == 2
 

@@ -17,7 +17,6 @@ from bayesviz import symbolic
 from bayesviz.symbolic import (
     StepError,
     Sum,
-    budget,
     collect,
     covariance,
     d,
@@ -35,7 +34,6 @@ from bayesviz.symbolic import (
     matrix,
     normal,
     oo,
-    precise,
     scalar,
     show,
     simplify,
@@ -44,7 +42,8 @@ from bayesviz.symbolic import (
     substitute,
     vector,
 )
-from bayesviz.symbolic.budget import TooLong, within
+from bayesviz.symbolic._evaluate import budget, precise
+from bayesviz.symbolic._evaluate.budget import TooLong, within
 from bayesviz.symbolic.term import as_term
 
 t, m = scalar("t m")

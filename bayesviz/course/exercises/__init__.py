@@ -209,7 +209,7 @@ def _raised(shown: str, error: BaseException) -> str:
     """What to say of a function that fails, with the remedy if it has misused a formula."""
     words = " ".join(str(error).split())
     if "sympy" in sys.modules:  # it is slow to load
-        from ...symbolic.errors import remedy
+        from ...symbolic.answers import remedy
 
         words = remedy(error) or words
     return _("Given {shown}, your function raises {fault}: {error}").format(

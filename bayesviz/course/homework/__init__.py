@@ -5,7 +5,7 @@ uses: `part`, `close` and `same` in hidden tests, and the rest in the student's 
 the `homework` extra.
 """
 
-from ...symbolic.errors import shorten_tracebacks
+from ...symbolic.answers import shorten_tracebacks
 from .checking import close, part, same, visible_check
 from .fullwidth import accept_full_width
 from .numbers import my_numbers

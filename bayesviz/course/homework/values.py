@@ -15,8 +15,7 @@ import sympy as sp
 
 from ...language import _
 from ...phrases import half_width, spelling
-from ...symbolic.term import Term
-from ...symbolic.tree import dimensions, walk
+from ...symbolic.answers import Term, has_any_size, with_floats
 from ..compare import as_numbers, is_blank
 
 _MAX_NODES = 400  # of a formula that is worth printing
@@ -83,9 +82,7 @@ def is_complex(value: Any, depth: int = 4) -> bool:
 def plain(value: Any, symbols: Mapping[str, sp.Symbol]) -> Any:
     """Numbers as floats, text in half width, and a formula in the assignment's own symbols."""
     if isinstance(term := getattr(value, "result", value), Term):
-        from ...symbolic.decimals import with_floats  # scipy is slow to load
-
-        if len(dimensions([term])) > 1 and any(node.kind != "scalar" for node in walk(term)):
+        if has_any_size(term):
             return term  # it is to hold for every d, and not just for 2
         value = with_floats(term).explicit()
     value = real(value)

@@ -18,14 +18,12 @@ import numpy as np
 import sympy as sp
 from sympy.core.symbol import Str
 
-from ...course.homework._run.wire import ARRAY_KINDS, FORMULA_FUNCTIONS, Node
+from ...course.homework._run.wire import ARRAY_KINDS, Node
 from ...gaussian.model import GaussianBayes
-from ...symbolic import derivation, term, tree
-from ...symbolic.verify import Verdict
+from ...symbolic.answers import FORMULA_CLASSES, FORMULA_FUNCTIONS, Term
 
 StandIn = Callable[[str, dict[str, Any]], Any]  # for something that stayed in the kernel
 
-_NOTATION = (term.Term, tree.Node, tree.Facts, derivation.Derivation, derivation._Row, Verdict)
 _COLLECTIONS = {kind.__name__: kind for kind in (list, tuple, set, frozenset, dict)}
 _PLAIN_NAME = re.compile(r"[\w\\{}^|<>=′ -]*|[\w\\{}]+\([\w\\{}|,= ]*\)|-?[\d.e+-]+")
 
@@ -102,9 +100,9 @@ def _table(kind: str, parts: list[Any]) -> Any:
 
 
 def _notation(name: str, parts: list[Any]) -> Any:
-    (kind,) = (kind for kind in _NOTATION if kind.__name__ == name)
+    (kind,) = (kind for kind in FORMULA_CLASSES if kind.__name__ == name)
     built = kind(*parts)
-    if isinstance(built, tree.Node):
+    if isinstance(built, Term):
         if not re.fullmatch(r"[a-z][a-z_]*", built.op):  # it names the method that evaluates it
             raise ValueError("No such operation.")
         return dataclasses.replace(built, label=harmless(built.label))

@@ -24,7 +24,7 @@ from numpy import asarray, errstate
 from traitlets.config import Config
 
 from ....language import use_language
-from ....symbolic.term import Term
+from ....symbolic.answers import Term
 from ...compare import is_blank
 from ..values import shown
 from .process import Message, Pipes, limit_memory

@@ -28,9 +28,7 @@ from sympy.core.singleton import Singleton
 from sympy.core.symbol import Str
 
 from ....gaussian.classifier import Classifier
-from ....symbolic.any_size import Whole
-from ....symbolic.integrals import logarithm, standard_normal_cdf
-from ....symbolic.term import as_term
+from ....symbolic.answers import FORMULA_FUNCTIONS, as_term, has_stand_ins
 
 Node = list[Any]
 _Described = tuple[str, Any, Iterable[Any]]
@@ -38,7 +36,6 @@ _Described = tuple[str, Any, Iterable[Any]]
 MAX_NODES = 300_000
 MAX_ARRAY_BYTES = 16 * 2**20
 ARRAY_KINDS = "biufcSUmM"  # numpy's types that hold no pointers
-FORMULA_FUNCTIONS = {"sqrt": sp.sqrt, "ln": logarithm, "Phi": standard_normal_cdf}
 
 
 class _TooLarge(Exception):
@@ -145,7 +142,7 @@ def _formula(value: Any) -> _Described | None:
     if isinstance(value, sp.NDimArray):
         return "sympy array", None, [value.tolist()]
     if isinstance(value, sp.Basic):
-        return _formula(as_term(value)) if value.has(Whole) else _expression(value)
+        return _formula(as_term(value)) if has_stand_ins(value) else _expression(value)
     if dataclasses.is_dataclass(value) and type(value).__module__.startswith("bayesviz.symbolic"):
         fields = dataclasses.fields(value)
         return "notation", type(value).__name__, [getattr(value, field.name) for field in fields]

@@ -4,6 +4,8 @@ import re
 import textwrap
 import unicodedata
 
+from ...phrases import columns
+
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi "
     "psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega ell "
@@ -61,23 +63,18 @@ def text_latex(words: str, portable: bool = False) -> str:
     return "".join(_piece_of_text(piece, portable) for piece in re.split(pattern, words) if piece)
 
 
-def text_width(words: str) -> int:
-    """In Latin letters, of which a Chinese character is two."""
-    return len(words) + len(re.findall(f"[{_WIDE}]", words))
-
-
 def lines_of(words: str, room: int) -> list[str]:
     """Words broken into lines of that width.
 
     >>> lines_of("两边取对数，再除以 2σ²", 10)
     ['两边取对', '数，再除以', '2σ²']
     """
-    if text_width(words) == len(words):
+    if columns(words) == len(words):
         tied = re.sub(r" (?=\S{1,3}$)", "\N{NO-BREAK SPACE}", words)  # no lone "d." on a line
         return [line.replace("\N{NO-BREAK SPACE}", " ") for line in textwrap.wrap(tied, room)]
     lines: list[str] = []
     for piece in _UNBREAKABLE.findall(" ".join(words.split())):
-        if lines and text_width(lines[-1] + piece) <= room:
+        if lines and columns(lines[-1] + piece) <= room:
             lines[-1] += piece
         else:
             lines.append(piece.lstrip())

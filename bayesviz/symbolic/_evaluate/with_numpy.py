@@ -14,12 +14,13 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from . import notation
-from .any_size import Whole, length
-from .errors import FormulaError, unsupported
-from .notation import exp, ln
-from .numeric import as_floats, is_constant, is_numeric
-from .term import Term, as_term, dot
+from .. import notation
+from .._formula.remedies import unsupported
+from .._formula.stand_ins import Whole, length
+from ..errors import FormulaError
+from ..notation import exp, ln
+from ..term import Term, as_term, dot
+from .arrays import as_floats, is_constant, is_numeric
 
 _ARITHMETIC: dict[Any, Callable[..., Any]] = {
     np.add: operator.add,

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 import sympy as sp
 
-from .matrices import Value
-from .shapes import USUAL, Sizes, sizes_in
-from .tree import Facts, Node, Unverifiable, is_zero, size_symbol, walk
-from .world import World
+from .._evaluate.matrices import Value
+from .._evaluate.world import World
+from .._formula.shapes import USUAL, Sizes, sizes_in
+from .._formula.tree import Facts, Node, Unverifiable, is_zero, size_symbol, walk
 
 _DEFINITE = ("covariance", "diagonal")
 _d = sp.Symbol("d", integer=True, positive=True)

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import sympy as sp
 
-from ..language import pgettext
+from ...language import pgettext
+from .lettering import name_latex
 from .tree import Node
-from .typeset import name_latex
 
 # How tightly a formula holds together, which decides where brackets go.
 _SUM, _NEGATIVE, _PRODUCT, _FRACTION, _POWER, _ATOM = range(6)

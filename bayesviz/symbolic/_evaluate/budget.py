@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 import mpmath
 
-from ..language import _
+from ...language import _
 
 _Result = TypeVar("_Result")
 _CALLS_A_SECOND = 1_000_000  # about what a laptop does while it counts

@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import sympy as sp
 
-from .floats import CALCULUS, Floats, constant
-from .matrices import entries_of
-from .rough import roughly
-from .tree import Facts, Unverifiable
-from .trials import Case, Point, holds
+from .._evaluate.floats import CALCULUS, Floats, constant
+from .._evaluate.matrices import entries_of
+from .._evaluate.rough import roughly
+from .._formula.tree import Facts, Unverifiable
+from .setting import Case, Point, holds
 
 _CROWD, _LEADERS = 256, 8
 _STEPS_A_ROUND = 20

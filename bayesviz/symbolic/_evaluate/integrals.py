@@ -10,10 +10,10 @@ from itertools import product
 import numpy as np
 import sympy as sp
 
-from ..language import _
+from ...language import _
+from .._formula.tree import Unverifiable
 from .matrices import Value, determinant, inverse
 from .precise import Converges
-from .tree import Unverifiable
 
 Polynomial = dict[tuple[int, ...], sp.Expr]  # a monomial lists its variables: x₀²x₁ is (0, 0, 1)
 

@@ -9,15 +9,15 @@ import mpmath
 import numpy as np
 import sympy as sp
 
-from ..language import _
-from . import precise, rough
-from .budget import for_each
+from ...language import _
+from .._evaluate import precise, rough
+from .._evaluate.budget import for_each
+from .._evaluate.matrices import each, entries_of
+from .._formula.tree import Node, Unverifiable, walk
+from ..term import Term
 from .comparison import Counterexample, confirmed, is_tame
-from .matrices import each, entries_of
 from .search import relative_gap, suspects
-from .term import Term
-from .tree import Node, Unverifiable, walk
-from .trials import DIGITS, Case, Point, holds
+from .setting import DIGITS, Case, Point, holds
 
 _NOT_REAL, _POLE = "not real", "pole"
 _ROUNDS, _SECONDS_A_SEARCH = 3, 0.3

@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from ..language import _
-from .any_size import Sealed, Whole, refuse_varied_entries
-from .errors import FormulaError, unsupported
-from .term import Term, as_term, relation, substituted
+from ...language import _
+from ..errors import FormulaError
+from ..term import Term, as_term, relation, substituted
+from .remedies import unsupported
+from .stand_ins import Sealed, Whole, refuse_varied_entries
 from .tree import COUNT, Facts
 
 _MOST_TYPED_DIGITS = 12  # a longer decimal is one that Python has rounded, such as np.log(2)

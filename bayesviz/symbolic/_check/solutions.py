@@ -8,23 +8,23 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from ..language import _
-from . import precise
-from .budget import TooLong, attempt, for_each, within
+from ...language import _
+from .._evaluate import precise
+from .._evaluate.budget import TooLong, attempt, for_each, within
+from .._evaluate.matrices import entries_of, inverse
+from .._evaluate.world import World
+from .._formula.tree import Unverifiable, walk
+from ..term import Term
+from .claims import Verdict, both, every_d, sizes_in_words, tested, verify
 from .comparison import Counterexample
 from .disagreement import Disagreement, relations_in
 from .domain import has_i
 from .given import Given
 from .inverses import Inverses
-from .matrices import entries_of, inverse
+from .letters import General
 from .proof import Prover, factored
 from .rational import is_zero
-from .term import Term
-from .tree import Unverifiable, walk
-from .trials import Case, Setting, prover_for
-from .verify import Verdict, both, every_d, sizes_in_words, tested, verify
-from .words import General
-from .world import World
+from .setting import Case, Setting, prover_for
 
 _MAY_DIVERGE = sp.Integral, sp.Limit, precise.Converges
 _SOLVED = "solved"  # a proof that inverts the matrix of a linear system

@@ -9,14 +9,14 @@ from itertools import permutations
 
 import numpy as np
 
-from ..language import _, pgettext
-from .budget import attempt
-from .matrices import Value, are_numbers
-from .printer import latex
-from .tree import Node, Unverifiable, walk
-from .trials import Case, Point, Setting, prover_for
-from .words import General
-from .world import World
+from ...language import _, pgettext
+from .._evaluate.budget import attempt
+from .._evaluate.matrices import Value, are_numbers
+from .._evaluate.world import World
+from .._formula.printer import latex
+from .._formula.tree import Node, Unverifiable, walk
+from .letters import General
+from .setting import Case, Point, Setting, prover_for
 
 _SECONDS_FOR_A_SIGN = 0.05
 _SEE_THROUGH = ("define", "group")

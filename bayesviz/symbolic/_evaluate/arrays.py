@@ -12,8 +12,8 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from .function import numeric_function
-from .tree import Node, dimensions, walk
+from .._formula.tree import Node, dimensions, walk
+from .numeric_function import numeric_function
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 

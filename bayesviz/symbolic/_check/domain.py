@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from .budget import TooLong
-from .matrices import Value, are_numbers, entries_of
-from .precise import is_real
-from .tree import Key, Node, Unverifiable, walk
-from .trials import Point
-from .world import World
+from .._evaluate.budget import TooLong
+from .._evaluate.matrices import Value, are_numbers, entries_of
+from .._evaluate.precise import is_real
+from .._evaluate.world import World
+from .._formula.tree import Key, Node, Unverifiable, walk
+from .setting import Point
 
 
 class Lapse(Enum):

@@ -10,7 +10,7 @@ from typing import Any
 
 import sympy as sp
 
-from .budget import TooLong
+from .._evaluate.budget import TooLong
 
 _MOST_PRODUCTS = 30_000  # of one monomial by another
 _MOST_ROUNDS = 3  # of putting (√f)² = f

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from ..language import _, pgettext
+from ...language import _, pgettext
+from .lettering import name_latex
 from .shapes import USUAL, Extent, Misfit, Sizes, extent_of, fitted_parts
-from .typeset import name_latex
 
 Key = tuple[str, str]  # a symbol's name and kind
 _BINDERS = ("sum", "product", "derivative", "integral", "expectation", "limit")

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
-from ..language import _
+from ...language import _
 
 if TYPE_CHECKING:
     from .tree import Node

@@ -13,16 +13,16 @@ import mpmath
 import numpy as np
 import sympy as sp
 
-from ..language import _
-from . import precise, rough
-from .budget import TooLong, within
+from ...language import _
+from .._evaluate import precise, rough
+from .._evaluate.budget import TooLong, within
+from .._evaluate.matrices import Value, determinant, each, entries_of
+from .._evaluate.world import World
+from .._formula.shapes import sizes_in
+from .._formula.tree import Facts, Key, Node, Unverifiable, dimensions, size_symbol, walk
+from ..term import Term
 from .given import Given
-from .matrices import Value, determinant, each, entries_of
 from .proof import Prover
-from .shapes import sizes_in
-from .term import Term
-from .tree import Facts, Key, Node, Unverifiable, dimensions, size_symbol, walk
-from .world import World
 
 DIGITS = 40
 _LARGE = 8  # a size that every step meets, if it can be worked out there in time

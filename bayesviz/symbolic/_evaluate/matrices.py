@@ -10,8 +10,8 @@ import mpmath
 import numpy as np
 import sympy as sp
 
-from ..language import _
-from .tree import Unverifiable
+from ...language import _
+from .._formula.tree import Unverifiable
 
 Value = Any  # a scalar, or such an array
 

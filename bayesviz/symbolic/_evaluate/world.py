@@ -10,12 +10,9 @@ import mpmath
 import numpy as np
 import sympy as sp
 
-from ..language import _
-from . import matrices, precise
-from .integrals import NoClosedForm, integrated, normal_mean
-from .matrices import Value, are_numbers, each, entries_of
-from .shapes import USUAL
-from .tree import (
+from ...language import _
+from .._formula.shapes import USUAL
+from .._formula.tree import (
     POSITIVE,
     Facts,
     Key,
@@ -26,6 +23,9 @@ from .tree import (
     symbols_for,
     walk,
 )
+from . import matrices, precise
+from .integrals import NoClosedForm, integrated, normal_mean
+from .matrices import Value, are_numbers, each, entries_of
 
 _MOST_BITS = 100_000  # of an exact power; Python can't be interrupted while it works one out
 _MOST_TERMS = 5_000  # of a sum that is written out

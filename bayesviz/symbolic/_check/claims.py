@@ -11,23 +11,23 @@ from typing import Any
 
 import sympy as sp
 
-from ..language import _, pgettext
-from .budget import TooLong, attempt, for_each, within
+from ...language import _, pgettext
+from .._evaluate.budget import TooLong, attempt, for_each, within
+from .._evaluate.floats import CALCULUS
+from .._evaluate.matrices import entries_of
+from .._evaluate.precise import Converges
+from .._evaluate.world import World
+from .._formula.shapes import Misfit, in_words, matched
+from .._formula.tree import Facts, Unverifiable, kind_in_words
+from ..notation import trace
+from ..term import Term, alike, as_term, rewritten
 from .comparison import Comparison, Counterexample
-from .floats import CALCULUS
 from .given import Given
 from .inverses import Inverses
-from .matrices import entries_of
-from .notation import trace
-from .precise import Converges
+from .letters import General, Words
 from .proof import Prover
 from .search import suspects
-from .shapes import Misfit, in_words, matched
-from .term import Term, alike, as_term, rewritten
-from .tree import Facts, Unverifiable, kind_in_words
-from .trials import Case, Point, Setting, prover_for
-from .words import General, Words
-from .world import World
+from .setting import Case, Point, Setting, prover_for
 
 _ROUNDS = 4  # of the search for a counter-example to a bound
 _SECONDS_A_SEARCH = 0.4

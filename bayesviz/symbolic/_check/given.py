@@ -7,9 +7,9 @@ from typing import Any
 
 import sympy as sp
 
-from .shapes import matched
-from .term import Term, as_term, substitutions
-from .tree import Facts, Key, Node, walk
+from .._formula.shapes import matched
+from .._formula.tree import Facts, Key, Node, walk
+from ..term import Term, as_term, substitutions
 
 
 @dataclass(frozen=True)

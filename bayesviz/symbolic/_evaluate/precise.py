@@ -13,10 +13,10 @@ from typing import Any
 import mpmath
 import sympy as sp
 
-from ..language import _, pgettext
+from ...language import _, pgettext
+from .._formula.tree import Unverifiable
 from .budget import TooLong, within
 from .rough import cuts, quadrature
-from .tree import Unverifiable
 
 _MOST_BITS = 100  # in the whole part of an argument: exp of far more takes mpmath minutes
 _FUNCTIONS = {

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
+from .._formula.tree import Key, Node, Unverifiable, size_symbol
 from .rough import roughly
-from .tree import Key, Node, Unverifiable, size_symbol
 
 CALCULUS = ("derivative", "integral", "limit", "expectation")
 

@@ -14,13 +14,13 @@ import mpmath
 import numpy as np
 import sympy as sp
 
-from ..language import _
-from .budget import TooLong, attempt
+from ...language import _
+from .._evaluate.budget import TooLong, attempt
+from .._evaluate.matrices import Value, entries_of
+from .._evaluate.precise import Diverges
+from .._formula.tree import Unverifiable, walk
 from .domain import Lapse, has_i, is_normal, lapse
-from .matrices import Value, entries_of
-from .precise import Diverges
-from .tree import Unverifiable, walk
-from .trials import Case, Point, Setting, short
+from .setting import Case, Point, Setting, short
 
 _ENOUGH_POINTS = 3
 _MOST_NUDGES = 12

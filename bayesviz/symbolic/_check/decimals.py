@@ -8,14 +8,13 @@ import math
 
 import numpy as np
 import sympy as sp
-from scipy.optimize import least_squares
 
+from .._evaluate.matrices import entries_of
+from .._evaluate.rough import roughly
+from .._formula.tree import Facts, Node, walk
+from ..term import Term, as_term, rewritten
 from .given import Given
-from .matrices import entries_of
-from .rough import roughly
-from .term import Term, as_term, rewritten
-from .tree import Facts, Node, walk
-from .trials import Case, Setting
+from .setting import Case, Setting
 
 _MOST_TYPED_FIGURES = 9
 _SPARE_POINTS = 7  # beyond one for each decimal
@@ -84,6 +83,8 @@ def unrounded(got: Term, want: Term, given: Given, tolerance: float) -> Term | N
     usable = np.isfinite(first := gaps(as_typed))
     if not usable.any() or np.median(abs(first[usable])) > _MOST_GAP:
         return None
+    from scipy.optimize import least_squares  # slow to load, and the web book lacks it
+
     fit = least_squares(
         lambda shifts: gaps(shifts)[usable],
         as_typed,

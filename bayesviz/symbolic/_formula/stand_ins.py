@@ -17,13 +17,13 @@ from typing import Any, NoReturn
 
 import sympy as sp
 
-from ..language import _
-from . import calculus, notation, symbols  # which are still loading when this is
-from .errors import FormulaAttributeError, FormulaError
+from ...language import _
+from .. import calculus, notation, symbols
+from .._evaluate.world import NeedsSize, World
+from ..errors import FormulaAttributeError, FormulaError
+from ..term import Term, as_term, dot, rewritten, substituted
 from .shapes import sizes_in
-from .term import Term, as_term, dot, rewritten, substituted
 from .tree import Node, Unverifiable, symbols_for, walk
-from .world import NeedsSize, World
 
 _ALGEBRA = {"add", "subtract", "negative", "multiply", "divide", "power", "call"}
 _ALGEBRA |= {"define", "group", "relation", "join"}

@@ -7,10 +7,10 @@ from typing import Any
 import mpmath
 import numpy as np
 
-from .errors import FormulaError
+from .._formula.tree import Node, dimensions, walk
+from ..errors import FormulaError
 from .matrices import each
 from .precise import is_real
-from .tree import Node, dimensions, walk
 from .world import World
 
 _DIGITS = 20

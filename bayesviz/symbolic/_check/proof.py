@@ -11,7 +11,7 @@ from typing import Any
 
 import sympy as sp
 
-from .precise import Converges
+from .._evaluate.precise import Converges
 from .rational import arithmetic_parts, is_zero, unknowns, with_generators
 
 _MOST_CASES = 4  # unknown signs, one inside another
