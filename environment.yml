@@ -18,6 +18,5 @@ dependencies:
   - psutil>=5.9.5
   - scikit-learn>=1.6.1,<2
   - scipy>=1.15,<2
-  - shapely>=2.1,<3
   - sympy>=1.14,<1.15
   - tqdm>=4.66,<5

@@ -1,38 +1,17 @@
-"""Av, the quadratic formula and Φ, on numpy alone, so that a figure can run where scipy cannot."""
+"""Φ on numpy alone, so that a figure can run where scipy cannot."""
 
 import math
 from typing import Any
 
 import numpy as np
 
-from ._numerics.inputs import Array
-
-
-def matvec(A: Array, v: Array) -> Array:
-    """Av, for stacks of matrices and of vectors. numpy has this from 2.2, which Colab lacks.
-
-    >>> matvec(np.array([[1, 2], [3, 4]]), np.array([[1, 0], [1, 1]]))
-    array([[1, 3],
-           [3, 7]])
-    """
-    return (A @ v[..., None])[..., 0]
-
-
-def quadratic_roots(a: Any, b: Any, c: Any) -> tuple[Array, Array]:
-    """Where at² + bt + c rises through 0 and where it falls: NaN if nowhere, ±∞ if a is 0.
-
-    >>> np.array(quadratic_roots(1, 0, -4))
-    array([ 2., -2.])
-    """
-    with np.errstate(all="ignore"):
-        discriminant = b * b - 4 * a * c
-        root = np.sqrt(np.where(discriminant > 0, discriminant, np.nan))
-        q = -(b + np.where(b < 0, -root, root)) / 2  # nothing cancels
-        return np.where(b < 0, q / a, c / q), np.where(b < 0, c / q, q / a)
+from ._numerics.arrays import Array
 
 
 def Phi(z: Any) -> Array:
     """The standard normal distribution function, with all its digits in the lower tail.
+
+    Φ(z) = erfc(−z/√2) / 2.
 
     >>> Phi([0, 1.96]).round(3)
     array([0.5  , 0.975])

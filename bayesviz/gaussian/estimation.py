@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..language import N_, _
 from ..phrases import sentences
 from ._numerics import inputs
-from ._numerics.inputs import Array
+from ._numerics.arrays import Array
 
 STRUCTURES = ("full", "shared", "diagonal", "spherical")
 MORE_SHRINKAGE = N_(

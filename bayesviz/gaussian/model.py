@@ -8,8 +8,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import error, estimation
 from ._numerics import inputs, rules, sampling, separation
-from ._numerics.inputs import Array
+from ._numerics.alignment import aligned
+from ._numerics.arrays import Array, Indices
+from ._numerics.equation import brief
 from .classifier import Classifier
+
+_LONGEST_LINE = 85  # of a model's arguments, when it is printed
 
 
 class GaussianBayes(Classifier):
@@ -134,7 +138,7 @@ class GaussianBayes(Classifier):
         >>> round(GaussianBayes([0, 4], 1).error(truth=GaussianBayes([0, 2], 1)), 6)
         0.261375
         """
-        source, K = error.aligned(self, truth), self.n_classes
+        source, K = aligned(self, truth), self.n_classes
         return error.expected_cost(self, source, 1 - np.eye(K), 1 - np.eye(source.n_classes, K))
 
     def error_of(self, classifier: Any, n: int = 20_000) -> float:
@@ -164,11 +168,11 @@ class GaussianBayes(Classifier):
                [0.159, 0.841]])
         """
         costs = 1 - np.eye(self.n_classes)
-        return sampling.summarise(error.probabilities(self, error.aligned(self, truth), costs))
+        return sampling.summarise(error.probabilities(self, aligned(self, truth), costs))
 
     def decide(
         self, X: ArrayLike, loss: ArrayLike | None = None, reject: float | None = None
-    ) -> NDArray[np.intp]:
+    ) -> Indices:
         """The class index of least expected cost at each point, or −1 to reject the point.
 
         `loss[i][j]` is the cost of deciding j when the class is i: by default, 1 for any mistake.
@@ -200,7 +204,9 @@ class GaussianBayes(Classifier):
                [0.045, 0.621, 0.334]])
         """
         runs = error.probabilities(self, self, error.cost_table(self.labels, loss, reject))
-        return sampling.summarise(np.pad(runs, [(0, 0), (0, 0), (0, int(reject is None))]))
+        if reject is None:
+            runs = np.pad(runs, [(0, 0), (0, 0), (0, 1)])
+        return sampling.summarise(runs)
 
     def chernoff_bound(self, s: float | None = None) -> float:
         """P₀ˢ P₁¹⁻ˢ ∫ p₀ˢ p₁¹⁻ˢ dx, above the error of two classes. By default s is the best.
@@ -244,17 +250,12 @@ class GaussianBayes(Classifier):
             "covariances": self.covariances[0] if shared else self.covariances,
             "priors": self.priors,
         }
-        parts = [f"{name}={_brief(array)}" for name, array in arrays.items()]
+        parts = [f"{name}={brief(array)}" for name, array in arrays.items()]
         if repr(self.labels) != repr(tuple(range(self.n_classes))):  # True == 1
             parts.append(f"labels={self.labels}")
         if self.features:
             parts.append(f"features={self.features}")
         line = ", ".join(parts)
-        body = line if len(line) < 85 else "".join(f"\n    {part}," for part in parts) + "\n"
-        return f"GaussianBayes({body})"
-
-
-def _brief(array: Array) -> str:
-    if array.size > 48:
-        return f"<{'×'.join(map(str, array.shape))} array>"
-    return f"[{', '.join(map(_brief, array))}]" if array.ndim else f"{array:.6g}"
+        if len(line) < _LONGEST_LINE:
+            return f"GaussianBayes({line})"
+        return "GaussianBayes(\n" + "".join(f"    {part},\n" for part in parts) + ")"

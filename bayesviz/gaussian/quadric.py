@@ -1,39 +1,22 @@
-"""The surface on which two discriminants are equal."""
+"""The surface on which two discriminants are equal.
 
-from dataclasses import dataclass
+gᵢ − gⱼ is a quadratic function of x, so its zeros are a conic in the plane, and a quadric in any
+dimension. Along its own axes the function is Σ (aₖzₖ² + bₖzₖ) + c. The signs of the aₖ, and what is
+left of c once the squares are completed, tell which kind it is.
+"""
+
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..language import N_, _
+from ..language import _
 from ._numerics import equation
-from ._numerics.inputs import Array, as_numbers, as_points, frozen
-from .elementary import quadratic_roots
-
-EPSILON = float(np.finfo(float).eps)
-KINDS = (
-    *(N_("empty"), N_("identical"), N_("point"), N_("two points"), N_("double point")),
-    *(N_("line"), N_("parallel lines"), N_("crossing lines"), N_("double line")),
-    *(N_("circle"), N_("ellipse"), N_("parabola"), N_("hyperbola")),
-    *(N_("plane"), N_("parallel planes"), N_("crossing planes"), N_("double plane")),
-    *(N_("sphere"), N_("ellipsoid"), N_("hyperboloid"), N_("cone")),
-    *(N_("elliptic paraboloid"), N_("hyperbolic paraboloid")),
-    *(N_("elliptic cylinder"), N_("hyperbolic cylinder"), N_("parabolic cylinder")),
-    *(N_("hyperplane"), N_("parallel hyperplanes"), N_("crossing hyperplanes")),
-    *(N_("double hyperplane"), N_("subspace")),
-)
-
-
-@dataclass(frozen=True)
-class Rounding:
-    """How much of a quadric may be rounding error, in units where `metric` is the identity."""
-
-    metric: Array
-    level: float  # in any coefficient
-    shift: float = 0.0  # in the position of a mean, which grows with its distance from 0
-    size: float = 1.0  # of an ordinary value of the function: 1 for a log-odds
+from ._numerics.arrays import Array, frozen, quadratic_roots
+from ._numerics.inputs import as_numbers, as_points
+from ._numerics.kinds import kind_of
+from ._numerics.rounding import Rounding, StandardForm
 
 
 class Quadric:
@@ -76,7 +59,7 @@ class Quadric:
             constant=float(constant),
             origin=frozen(at),
             _features=_features,
-            _rounding=_rounding or _rounding_of(A, b, float(constant)),
+            _rounding=_rounding or Rounding.as_typed(A, b, float(constant)),
         )
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -93,38 +76,8 @@ class Quadric:
             return r * (r * ((v @ self.quadratic) * v).sum(1) + v @ self.linear) + self.constant
 
     @cached_property
-    def _axes(self) -> tuple[Array, Array]:
-        """(a, b) such that, along its own axes, the function is Σ (aₖzₖ² + bₖzₖ) + constant.
-
-        Each a and b that rounding could explain is exactly 0.
-        """
-        metric, level, shift, size = vars(self._rounding).values()
-        units = 1 / np.sqrt(metric.diagonal())
-        whiten = np.linalg.inv(np.linalg.cholesky(metric * units * units[:, None])) * units
-        a, turn = np.linalg.eigh(whiten @ self.quadratic @ whiten.T)
-        b = whiten @ self.linear @ turn
-        a[abs(a) <= level * size] = 0
-        b[abs(b) <= level * (size + abs(b).max()) + shift] = 0
-        return a, b
-
-    @cached_property
-    def _height(self) -> float:
-        """The constant that is left once the squares are completed; 0 if that is rounding."""
-        (a, b), c = self._axes, self.constant
-        centre = -b[a != 0] / (2 * a[a != 0])
-        height = c + b[a != 0] @ centre / 2
-        _metric, level, shift, size = vars(self._rounding).values()
-        doubt = level * (abs(c) + size * (1 + centre @ centre))
-        doubt += shift * (abs(centre).sum() + abs(b).sum())
-        return float(height) if abs(height) > doubt else 0.0
-
-    @cached_property
-    def _sign(self) -> int:
-        """1 if the function is never negative, −1 if it is never positive, and otherwise 0."""
-        a, b = self._axes
-        if b[a == 0].any() or a.min() < 0 < a.max():
-            return 0
-        return int(np.sign(a.sum() + self._height)) if a.sum() * self._height >= 0 else 0
+    def _standard(self) -> StandardForm:
+        return StandardForm(self.quadratic, self.linear, self.constant, self._rounding)
 
     @cached_property
     def kind(self) -> str:
@@ -140,34 +93,7 @@ class Quadric:
         """
         if np.isinf(self.constant):
             return "empty"
-        a, b = self._axes
-        d, rank = len(a), int(np.count_nonzero(a))
-        one_sign = not a.min() < 0 < a.max()
-        flat = {1: "point", 2: "line", 3: "plane"}.get(d, "hyperplane")
-        if b[a == 0].any():  # a direction in which the function is linear
-            if rank < 2:
-                return flat if rank == 0 else "parabola" if d == 2 else "parabolic cylinder"
-            return "elliptic paraboloid" if one_sign else "hyperbolic paraboloid"
-        if rank == 0:
-            return "empty" if self._height else "identical"
-        if one_sign and self._height * a.sum() > 0:
-            return "empty"
-        if self._height == 0:
-            if not one_sign:
-                return f"crossing {flat}s" if rank == 2 else "cone"
-            if rank == 1:
-                return f"double {flat}"
-            return {0: "point", 1: "line", 2: "plane"}.get(d - rank, "subspace")
-        if rank == 1:
-            return "two points" if d == 1 else f"parallel {flat}s"
-        if rank < d:
-            return "elliptic cylinder" if one_sign else "hyperbolic cylinder"
-        if not one_sign:
-            return "hyperbola" if d == 2 else "hyperboloid"
-        A = self.quadratic
-        if abs(A - A[0, 0] * np.eye(d)).max() <= 1e-9 * abs(A[0, 0]):
-            return "circle" if d == 2 else "sphere"
-        return "ellipse" if d == 2 else "ellipsoid"
+        return kind_of(self._standard, self.quadratic)
 
     @property
     def label(self) -> str:
@@ -190,8 +116,10 @@ class Quadric:
         a, b, c = self.quadratic[0, 0], self.linear[0], self.constant
         if self.kind == "two points":
             return self.origin + np.sort(quadratic_roots(a, b, c))
-        if self.kind in ("point", "double point"):
-            return self.origin + (-c / b if self.kind == "point" else -b / (2 * a))
+        if self.kind == "double point":
+            return self.origin - b / (2 * a)
+        if self.kind == "point":
+            return self.origin - c / b
         return np.empty(0)
 
     @property
@@ -211,18 +139,9 @@ class Quadric:
         """(A, b, c, point) to print: about 0 unless that is far off, and free of rounding noise."""
         if np.isinf(self.constant):
             return 0 * self.quadratic, 0 * self.linear, self.constant, 0 * self.origin
-        metric, level, shift, size = vars(self._rounding).values()
-        per_unit = np.sqrt(metric.diagonal())
-        # Far from 0, four digits of each expanded coefficient would no longer place the surface.
-        grid = 10 ** np.floor(-np.log10(per_unit))
-        far = (abs(self.origin) * per_unit).max() > 100
-        point = far * np.round(self.origin / grid) * grid
-        A, b, c = self._about(point)
-        reach = 1 + abs(point - self.origin) @ per_unit + abs(self.linear / per_unit).max() / size
-        level *= size
-        A = np.where(abs(A) > level * per_unit * per_unit[:, None], A, 0)
-        b = np.where(abs(b) > (level * reach + shift) * per_unit, b, 0)
-        return A, b, c if abs(c) > (level * reach + shift) * reach else 0.0, point
+        point = self._rounding.point_to_write_about(self.origin)
+        terms = self._rounding.without_noise(*self._about(point), self.linear, point - self.origin)
+        return *terms, point
 
     def __str__(self) -> str:
         return equation.write(*self._terms(), latex=False)
@@ -232,10 +151,3 @@ class Quadric:
 
     def _repr_latex_(self) -> str:
         return rf"${equation.write(*self._terms(), latex=True)} \qquad \text{{({self.label})}}$"
-
-
-def _rounding_of(A: Array, b: Array, c: float) -> Rounding:
-    """For a quadric typed by hand, take each axis's unit from the coefficients themselves."""
-    size = abs(c) if 0 < abs(c) < np.inf else max(abs(A).max(), abs(b).max()) or 1.0
-    weights = np.where(A.diagonal() != 0, abs(A.diagonal()) / size, (b / size) ** 2)
-    return Rounding(np.diag(np.where(weights > 0, weights, 1.0)), 64 * EPSILON, size=size)

@@ -51,10 +51,25 @@ def log_joint(model, X):
     return np.column_stack(columns)
 
 
+def shapes_of(regions):
+    """Each region in the square [−1, 1]², filled by shapely: inside an odd number of outlines."""
+
+    def shape(rings):
+        in_square = [(ring - regions.centre) / regions.half_size for ring in rings]
+        filled = [shapely.Polygon(ring) for ring in in_square if len(ring) > 3]
+        whole = shapely.Polygon()
+        for piece in shapely.make_valid(filled, method="structure", keep_collapsed=False):
+            whole ^= piece
+        return whole
+
+    return {decision: shape(rings) for decision, rings in regions.outlines.items()}
+
+
 def assert_filled_as_decided(regions, decide, margin=1e-3):
     expected = decide(regions.centre + regions.half_size * SQUARE_POINTS)
-    assert sum(shape.area for shape in regions.shapes.values()) == pytest.approx(4, abs=5 * margin)
-    for decision, shape in regions.shapes.items():
+    shapes = shapes_of(regions)
+    assert sum(shape.area for shape in shapes.values()) == pytest.approx(4, abs=5 * margin)
+    for decision, shape in shapes.items():
         wrong = shapely.contains_xy(shape, SQUARE_POINTS) != (expected == decision)
         assert (shape.boundary.distance(shapely.points(SQUARE_POINTS[wrong])) < margin).all()
 
@@ -94,7 +109,7 @@ def test_every_edge_between_regions_is_drawn_once(model):
     regions = decision_regions(model, *window(model))
     lines = [line for pair in regions.borders.values() for line in pair]
     drawn = sum(np.hypot(*(np.diff(line, axis=0) / regions.half_size).T).sum() for line in lines)
-    outlines = sum(shape.length for shape in regions.shapes.values())
+    outlines = sum(shape.length for shape in shapes_of(regions).values())
     assert drawn == pytest.approx((outlines - 8) / 2, rel=0.02, abs=1e-6)
 
 
@@ -103,8 +118,8 @@ def test_units_origin_and_class_order_do_not_matter(model, scale, shift):
     scale, limits = np.array(scale), window(model)
     moved = model.transformed(np.diag(scale), shift * scale)
     moved = GaussianBayes(moved.means[::-1], moved.covariances[::-1], moved.priors[::-1])
-    before = decision_regions(model, *limits).shapes
-    after = decision_regions(moved, *np.sort((limits + shift) * scale[:, None])).shapes
+    before = shapes_of(decision_regions(model, *limits))
+    after = shapes_of(decision_regions(moved, *np.sort((limits + shift) * scale[:, None])))
     for k in range(model.n_classes):
         areas = [
             shapes[i].area if i in shapes else 0
@@ -119,7 +134,7 @@ def test_a_tiny_island_has_its_exact_area(variance, order):
     model = GaussianBayes([[0, 0], [2, 1]][::order], [4 * np.eye(2), variance * np.eye(2)][::order])
     curvature = 1 / variance - 1 / 4
     squared_radius = (2 * np.log(4 / variance) + 5 / (4 - variance)) / curvature
-    island = decision_regions(model, (-6, 6), (-6, 6)).shapes[int(order == 1)]
+    island = shapes_of(decision_regions(model, (-6, 6), (-6, 6)))[int(order == 1)]
     assert island.area * 36 == pytest.approx(np.pi * squared_radius, rel=0.005)
 
 
@@ -128,13 +143,13 @@ def test_a_region_in_two_pieces_and_a_class_that_wins_nowhere():
     regions = decision_regions(crossed, (-5, 5), (-5, 5))
     assert [len(regions.outlines[k]) for k in (0, 1)] == [2, 1]
     model = CASES["four_class_one_never_wins"]
-    assert list(decision_regions(model, *window(model)).shapes) == [0, 1, 2]
+    assert list(shapes_of(decision_regions(model, *window(model)))) == [0, 1, 2]
 
 
 def test_twins_and_a_prior_of_zero_win_nowhere():
     model = GaussianBayes([[0, 0], [0, 0], [2, 0], [5, 5]], 1, [1 / 3, 1 / 3, 1 / 3, 0])
     regions = decision_regions(model, (-6, 6), (-6, 6))
-    assert list(regions.shapes) == [0, 2]
+    assert list(shapes_of(regions)) == [0, 2]
     assert np.vstack(regions.borders[0, 2])[:, 0] == pytest.approx(1)
 
 
@@ -188,7 +203,7 @@ def test_thin_tilted_classes_keep_their_regions_when_rejecting(seed):
     X = model.sample(2000, seed)[0]
     z = (X - regions.centre) / regions.half_size
     inside = (abs(z) < 1).all(axis=1)
-    for decision, shape in regions.shapes.items():
+    for decision, shape in shapes_of(regions).items():
         assert shapely.dwithin(
             shape, shapely.points(z[inside & (decide(X) == decision)]), 1e-3
         ).all()

@@ -13,7 +13,8 @@ from matplotlib import rcParams
 from matplotlib.figure import Figure
 
 import bayesviz as bv
-from bayesviz.gaussian.quadric import KINDS, Quadric
+from bayesviz.gaussian._numerics.kinds import KINDS
+from bayesviz.gaussian.quadric import Quadric
 from bayesviz.view.figure.explorer import ExplorerState
 from bayesviz.view.figure.words import words as front_end_words
 from bayesviz.view.gallery import accuracy, fisher, hill, networks, surface, threshold_error, ties

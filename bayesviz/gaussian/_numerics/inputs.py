@@ -4,21 +4,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from ...language import _
 from ...phrases import sentences
-
-Array = NDArray[np.float64]
+from .arrays import Array
 
 # Past this ratio of a feature's variance to what the other features leave of it, a covariance
 # cannot be told from a singular one.
 SINGULAR = 1e13
-
-
-def frozen(array: Array) -> Array:
-    array.flags.writeable = False
-    return array
+TYPED_ROUNDING = 1e-7  # how far Σ may be from symmetric, and the priors' sum from 1
 
 
 def as_numbers(values: Any, name: str) -> Array:
@@ -92,7 +87,7 @@ def as_covariances(covariances: Array, labels: Sequence[Any]) -> tuple[Array, Ar
     if not (covariances == covariances.mT).all():
         deviations = np.sqrt(abs(covariances.diagonal(0, 1, 2)))
         scale = deviations[:, :, None] * deviations[:, None, :]
-        for k, i, j in np.argwhere(abs(covariances - covariances.mT) > 1e-7 * scale):
+        for k, i, j in np.argwhere(abs(covariances - covariances.mT) > TYPED_ROUNDING * scale):
             raise ValueError(
                 f"The covariance of class {labels[k]!r} is not symmetric: entry [{i}][{j}] is "
                 f"{covariances[k, i, j]:.9g} and [{j}][{i}] is {covariances[k, j, i]:.9g}. "
@@ -136,7 +131,7 @@ def as_priors(priors: Any, labels: Sequence[Any]) -> Array:
             "Each prior must be from 0 to 1."
         )
     total = p.sum()
-    if abs(total - 1) > 1e-7:
+    if abs(total - 1) > TYPED_ROUNDING:
         raise ValueError(f"priors sum to {total:.9g}, not 1. Divide them by their sum.")
     return p if abs(total - 1) < 1e-14 else p / total
 

@@ -9,16 +9,16 @@ from functools import cache
 from itertools import combinations, pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..classifier import Classifier
-from ..elementary import matvec, quadratic_roots
-from .inputs import Array
+from .arrays import Array, Indices, matvec, quadratic_roots
 
-Indices = NDArray[np.intp]
+Intervals = tuple[Array, Indices, Indices]  # (start, line, winner), in order along each line
+Quadratics = tuple[Array, Array, Array, Array]  # (a, b, c, at) for a(t − at)² + b(t − at) + c
 
 # Tilt the lines, so that no textbook boundary runs exactly along them.
 TILT = np.array([[np.cos(0.37), -np.sin(0.37)], [np.sin(0.37), np.cos(0.37)]])
+NEARLY_BEST = 0.1  # a class whose discriminant is this close to the largest may be the winner
 
 
 class Lines:
@@ -48,17 +48,18 @@ class Lines:
         """
         for pair in pairs:
             boundary = self.rule.boundary(self.i[pair], self.j[pair])
-            if boundary._sign or boundary.kind == "identical":
-                self.A[pair], self.b[pair], self.c[pair] = 0, 0, boundary._sign
+            sign = boundary._standard.sign
+            if sign or boundary.kind == "identical":
+                self.A[pair], self.b[pair], self.c[pair] = 0, 0, sign
 
-    def upright(self, x: Array) -> tuple[Array, Array, Array, Array]:
+    def upright(self, x: Array) -> Quadratics:
         """On vertical lines (rows), each gᵢ − gⱼ (columns) as a(y − at)² + b(y − at) + c."""
         u = x[:, None] - self.origin[:, 0]
         (xx, xy), (_, yy) = self.A.transpose(1, 2, 0)
         b, c = self.b[:, 1] + 2 * xy * u, self.c + (self.b[:, 0] + xx * u) * u
         return yy, b, c, self.origin[:, 1]
 
-    def sloping(self, through: Array, slopes: Array) -> tuple[Array, Array, Array, Array]:
+    def sloping(self, through: Array, slopes: Array) -> Quadratics:
         """The same on lines through these points with these slopes, as quadratics in x."""
         along = np.column_stack([np.ones(len(slopes)), slopes])[:, None]
         at = self.origin[:, 0]
@@ -67,11 +68,8 @@ class Lines:
         a, b = np.vecdot(along, matvec(self.A, along)), np.vecdot(along, self.b + 2 * Au)
         return a, b, self.c + np.vecdot(u, self.b + Au), at
 
-    def intervals(self, a: Array, b: Array, c: Array, at: Array) -> tuple[Array, Indices, Indices]:
-        """Who wins where, given `upright` or `sloping` lines.
-
-        Returns (start, line, winner) for every interval, in order along each line in turn.
-        """
+    def intervals(self, a: Array, b: Array, c: Array, at: Array) -> Intervals:
+        """Who wins where, given `upright` or `sloping` lines."""
         rising, falling = quadratic_roots(a, b, c)
         real = ~np.isnan(rising)
         leads = np.where(real, falling < rising, c >= 0)  # at −∞; i wins a tie
@@ -92,7 +90,7 @@ class Lines:
         new[:, 1:] &= winners[:, 1:] != winners[:, :-1]
         return starts[new], new.nonzero()[0], self.rivals[winners[new]]
 
-    def tangents(self, levels: Array | float = 0.0, within: float = 0.1) -> Array:
+    def tangents(self, levels: Array | float = 0.0, within: float = NEARLY_BEST) -> Array:
         """Points where a vertical line touches gᵢ − gⱼ = level, or passes a hyperbola's waist.
 
         Only those count at which both classes are `within` so much of the best discriminant.
@@ -124,7 +122,7 @@ class Lines:
             companion[:, 0] = np.nan_to_num(-resultant[1:] / resultant[0], posinf=0, neginf=0).T
             x = (1 / np.linalg.eigvals(companion)).real.T
             y = np.array(quadratic_roots(a1, b1[0] + b1[1] * x, c1[0] + (c1[1] + c1[2] * x) * x))
-            return self._visible(np.stack([[x, x], y], axis=-1) + about, [i, j, k], 0.1)
+            return self._visible(np.stack([[x, x], y], axis=-1) + about, [i, j, k], NEARLY_BEST)
 
     def _polynomials(self, pairs: Indices, about: Array) -> tuple[Array, Array, Array]:
         """gᵢ − gⱼ = ay² + by + c near `about`, with a, b and c as polynomials in x (1, x, x²)."""

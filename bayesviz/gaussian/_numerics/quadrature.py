@@ -9,7 +9,10 @@ from functools import cache
 import numpy as np
 from numpy.polynomial.legendre import leggauss
 
-from .inputs import Array
+from .arrays import Array
+
+MOST_HALVINGS = 40
+MOST_PANELS, MORE_FOR_EACH_BREAK = 200, 4  # that may still be rough after a halving
 
 gauss_rule = cache(leggauss)
 
@@ -43,7 +46,7 @@ def integrate(
     if tolerance is None:
         return coarse.sum(axis=0)
     total = np.zeros_like(coarse[0])
-    for _ in range(40):
+    for _ in range(MOST_HALVINGS):
         halves = np.repeat(panels, 2, axis=0)
         halves[:, 3] /= 2
         halves[1::2, 2] += halves[1::2, 3]
@@ -54,6 +57,6 @@ def integrate(
         total += fine[~rough].sum(axis=0)
         panels, coarse = halves[rough.repeat(2)], parts[rough.repeat(2)]
         # If the rough panels only multiply, what is left is rounding noise in f itself.
-        if not 0 < len(panels) < 200 + 4 * len(breaks):
+        if not 0 < len(panels) < MOST_PANELS + MORE_FOR_EACH_BREAK * len(breaks):
             break
     return total + coarse.sum(axis=0)

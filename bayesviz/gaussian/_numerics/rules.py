@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..classifier import Classifier
-from .inputs import Array
+from .arrays import Array, Indices
 from .sampling import Estimate
 
 
@@ -47,7 +47,7 @@ def feature_names(classifier: Any) -> list[str]:
     return list(getattr(classifier, "feature_names_in_", ()))
 
 
-def indices(labels: NDArray[Any], known: Sequence[Any]) -> NDArray[np.intp]:
+def indices(labels: NDArray[Any], known: Sequence[Any]) -> Indices:
     """Each label's place among the known ones."""
     place = {label: k for k, label in enumerate(known)}
     try:

@@ -4,11 +4,10 @@ from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...language import _
 from ..classifier import Classifier
-from .inputs import Array
+from .arrays import Array, Indices
 
 RUNS, POINTS = 16, 2**13  # independent scramblings, and points a class in each
 
@@ -61,7 +60,7 @@ class Estimates(np.ndarray):
         return str(np.asarray(self)) + self._note()
 
 
-def shares(decide: Callable[[Array], NDArray[np.intp]], truth: Classifier, choices: int) -> Array:
+def shares(decide: Callable[[Array], Indices], truth: Classifier, choices: int) -> Array:
     """The share of each class's points that gets each decision, with shape (run, class, choice)."""
     from scipy.special import ndtri  # slow to import, and seldom needed
     from scipy.stats.qmc import Sobol

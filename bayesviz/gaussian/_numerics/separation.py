@@ -1,12 +1,19 @@
-"""How far apart two classes are: the Chernoff bound, the ROC curve and its area."""
+"""How far apart two classes are: the Chernoff bound, the ROC curve and its area.
+
+The bound has a closed form in coordinates that make both covariances diagonal. The other two are
+tail probabilities of ln p₀/p₁, which is a quadratic function of a normal point: see `tails.py`.
+"""
 
 import numpy as np
 
 from ..classifier import Classifier
-from ..error import form
 from . import inputs
-from .inputs import Array
+from .arrays import Array
 from .tails import Form, sides
+from .two_classes import form
+
+STEPS, ZOOMS = 64, 7  # of the grid on which the best s is sought
+SPACING_POINTS = 4096  # a class, from which a ROC curve's thresholds are chosen
 
 
 def chernoff_bound(model: Classifier, s: float | None) -> float:
@@ -25,10 +32,10 @@ def chernoff_bound(model: Classifier, s: float | None) -> float:
 
     if s is not None:
         return float(bound(np.array([inputs.as_number(s, "s", 0, 1)]))[0])
-    grid = np.linspace(0, 1, 65)
-    for _ in range(7):  # its logarithm is convex, so zoom in on the least
+    grid = np.linspace(0, 1, STEPS + 1)
+    for _ in range(ZOOMS):  # its logarithm is convex, so zoom in on the least
         k = int(bound(grid).argmin())
-        grid = np.linspace(grid[max(k - 1, 0)], grid[min(k + 1, 64)], 65)
+        grid = np.linspace(grid[max(k - 1, 0)], grid[min(k + 1, STEPS)], STEPS + 1)
     return float(bound(grid).min())
 
 
@@ -40,7 +47,7 @@ def roc(model: Classifier, n: int) -> tuple[Array, Array]:
     if forms is None:
         return np.linspace(0, 1, n), np.linspace(0, 1, n)
     # Sampling only spaces the thresholds along the curve. The rates at each are exact.
-    z = np.random.default_rng(0).standard_normal((4096, model.dimension))
+    z = np.random.default_rng(0).standard_normal((SPACING_POINTS, model.dimension))
     values = [(z + m) ** 2 @ a + (z + m) @ b + c for a, b, m, c in forms]
     # Crowd them at the ends, and at the corner where one class gives way to the other.
     t = np.linspace(0, 1, n)[1:-1]

@@ -8,11 +8,15 @@ intervals changes.
 import numpy as np
 
 from ..classifier import Classifier
-from ..elementary import Phi, matvec
-from .inputs import Array
+from ..elementary import Phi
+from .arrays import Array, matvec
 from .lines import TILT, Lines
 from .quadrature import integrate
 
+# For `masses`: the standard deviations from each mean at which the integral is split, the Gauss
+# points in each piece, and the relative change at which halving a piece stops.
+LEVELS, NODES, TOLERANCE = (0, 2, 4, 6, 9, 13, 18, 24, 31, 38), 12, 1e-11
+MANY_CLASSES, FEWER_NODES = 7, 7  # many classes cut x into short pieces
 # For `rough_error`: levels in standard deviations, and the least error for which they will do.
 PASSES = [([0, 3, 5], 3e-3), ([0, 2, 4, 6, 9], 1e-12), (range(0, 40, 2), 0)]
 
@@ -96,19 +100,19 @@ def masses(rule: Classifier, truth: Classifier) -> Array:
     slices.settle(np.arange(len(slices.c)))
     if rule.dimension == 1:
         return slices.masses(np.zeros(1))[0]
-    breaks = slices.breaks(np.array([0, 2, 4, 6, 9, 13, 18, 24, 31, 38]))
-    return integrate(slices.densities, breaks, 12, 1e-11, batch=2**22 // rule.n_classes**3)
+    breaks = slices.breaks(np.array(LEVELS))
+    return integrate(slices.densities, breaks, NODES, TOLERANCE, batch=2**22 // rule.n_classes**3)
 
 
 def rough_error(model: Classifier) -> float:
     """The Bayes error of a 2-D model to three significant digits, in one pass if it can be."""
     slices, weights = Slices(model, model), model.priors[:, None] * (1 - np.eye(model.n_classes))
-    n = 12 if model.n_classes < 7 else 7  # many classes cut x into short pieces
+    n = NODES if model.n_classes < MANY_CLASSES else FEWER_NODES
     # Reach further only if the error is so small that the mass left out could matter.
     for levels, least in PASSES:
         breaks, slices.reach = slices.breaks(np.array(levels)), levels[-1] + 2
         mass = integrate(slices.densities, breaks, n, None, batch=2**18 // model.n_classes**3)
         if (error := (weights * mass).sum()) > least:
             break
-        n = 12
+        n = NODES
     return float(error)

@@ -12,16 +12,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .inputs import Array
-from .lines import TILT, Indices
+from .arrays import Array, Indices
+from .lines import TILT, Intervals
 
 OUTSIDE = -2  # the "decision" beyond the square
 CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) @ TILT
 CHORD_ERROR = 3e-4  # under a tenth of a pixel in a figure 500 pixels wide
 MOST_LINES = 6000  # a rule that is all noise would be refined for ever
+MOST_ROUNDS = 10  # of adding lines
+MOST_PARTS = 12  # into which one round cuts the space between two lines
+THINNINGS = 9  # times that every other point of an outline may be dropped
 
-# From lines' x, and their lowest and highest y, to (start, line, winner) for each interval.
-Probe = Callable[[Array, Array, Array], tuple[Array, Indices, Indices]]
+# From lines' x, and their lowest and highest y, to who wins where on them.
+Probe = Callable[[Array, Array, Array], Intervals]
 Outlines = dict[int, list[Array]]
 Borders = dict[tuple[int, int], list[Array]]
 
@@ -48,7 +51,7 @@ def trace(
     `gap`. About so many `lines` come first, and more follow where a border strays by `bend`.
     """
     columns = _columns(probe, _first_lines(breaks, lines, gap))
-    for _ in range(10):
+    for _ in range(MOST_ROUNDS):
         x = _more_lines(columns, gap, bend)
         if not 0 < len(x) < MOST_LINES - len(columns.x):
             break
@@ -77,7 +80,7 @@ def _more_lines(columns: Columns, gap: float, bend: float) -> Array:
     # A chord of length L strays by κL²/8 from an arc of curvature κ, and `turns` is κ/2.
     stray = (np.maximum(turns[:-1], turns[1:]) * lengths**2 / 4).max(axis=1)
     parts = np.where(alike, np.sqrt(stray / bend), dx[:, 0] / gap)
-    counts = np.where(dx[:, 0] > gap, np.ceil(parts).clip(1, 12), 1).astype(int)
+    counts = np.where(dx[:, 0] > gap, np.ceil(parts).clip(1, MOST_PARTS), 1).astype(int)
     which, step = _numbered(counts - 1)
     return x[which] + dx[which, 0] * (step + 1) / counts[which]
 
@@ -129,13 +132,7 @@ def _joined(columns: Columns) -> tuple[Outlines, Borders]:
     # Between two strips, a region's walks arrive and leave in the same order from the bottom up.
     arriving = np.lexsort((cut, columns.cuts[last, cut], strip + rightward, owner))
     leaving = np.lexsort((cut, columns.cuts[first, cut], strip + 1 - rightward, owner))
-    following, rings = dict(zip(arriving.tolist(), leaving.tolist(), strict=True)), []
-    for here in range(len(owner)):
-        ring = []
-        while here in following:
-            ring.append(here)
-            here = following.pop(here)
-        rings += [ring] * bool(ring)
+    rings = _cycles(dict(zip(arriving.tolist(), leaving.tolist(), strict=True)))
 
     order = np.concatenate(rings)
     walk, step = _numbered(abs(last - first)[order] + 1)
@@ -145,6 +142,19 @@ def _joined(columns: Columns) -> tuple[Outlines, Borders]:
     ring_of = np.empty(len(order), dtype=np.intp)
     ring_of[order] = _numbered(np.array([*map(len, rings)]))[0]
     return _sorted_out(points, ring_of[walk], owner[walk], neighbour[walk])
+
+
+def _cycles(following: dict[int, int]) -> list[list[int]]:
+    """The cycles of a permutation, each from its least member. This empties `following`."""
+    cycles = []
+    for here in range(len(following)):
+        cycle = []
+        while here in following:
+            cycle.append(here)
+            here = following.pop(here)
+        if cycle:
+            cycles.append(cycle)
+    return cycles
 
 
 def _sorted_out(
@@ -180,7 +190,7 @@ def _needed(points: Array, ring: Indices, neighbour: Indices) -> Indices:
     # A small or thin region gets a tolerance to suit. The ends of a border stay.
     allowed = np.minimum(CHORD_ERROR, widths / 600)[ring] * ~(change[:-1] | change[1:])
     kept = np.arange(len(z))
-    for turn in range(9):
+    for turn in range(THINNINGS):
         here, others = slice(turn % 2 + 1, -1, 2), z[kept[turn % 2 :: 2]]
         chord, spoke = others[1:] - others[:-1], z[kept[here]] - others[:-1]
         along = ((spoke * chord.conj()).real / (abs(chord) ** 2 + 1e-300)).clip(0, 1)

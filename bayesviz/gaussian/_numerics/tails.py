@@ -17,13 +17,17 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..elementary import Phi, quadratic_roots
+from ..elementary import Phi
 from ..quadric import Quadric
-from .inputs import Array
+from .arrays import Array, quadratic_roots
 
 RULES = [(8, 1 / 20), (40, 1 / 20), (96, 1 / 80)]  # lengths and steps to try, cheapest first
 BEND = 0.4  # the path's lean from the vertical, which damps what oscillation there is
 ZOOM = np.linspace(0, 1, 65)
+UNDERFLOW = -750  # the logarithm of a probability that is too small for a float
+NO_SADDLE = 1e60  # the search runs off beyond this if Q is never positive
+NEGLIGIBLE = 1e-15  # the sum stops at a term this much smaller than the first
+AGREEMENT = 1e-9  # between the sums at one step and at twice that step
 
 
 class Form(NamedTuple):
@@ -92,7 +96,7 @@ def _sides_of_parabola(a: float, b: float, m: float, c: float) -> tuple[float, f
 def _upper_tail(form: Form) -> float:
     a, b, m, c = form
     saddle, log_peak = _saddle(form)
-    if log_peak < -750 or saddle > 1e60:  # too small for a float, or Q is never positive
+    if log_peak < UNDERFLOW or saddle > NO_SADDLE:
         return 0.0
     u = 1 - 2 * a * saddle
     curvature = 1 / saddle**2 + (2 * (a / u) ** 2 + ((b + 2 * a * m) / u) ** 2 / u).sum()
@@ -108,9 +112,9 @@ def _upper_tail(form: Form) -> float:
         s = saddle + width * path
         with np.errstate(over="ignore", invalid="ignore"):  # on the wrong side it may blow up
             terms = np.exp(form.log_mgf(s) - log_peak) / s * steps
-            terms = terms[: (abs(terms) < 1e-15 * abs(terms[0])).argmax()].imag
+            terms = terms[: (abs(terms) < NEGLIGIBLE * abs(terms[0])).argmax()].imag
             area = terms.sum()
-            if abs(2 * terms[::2].sum() - area) < 1e-9 * area:
+            if abs(2 * terms[::2].sum() - area) < AGREEMENT * area:
                 return float(np.exp(log_peak) * width * area / np.pi)
     raise ArithmeticError("The error integral did not converge. Please report these parameters.")
 
@@ -120,9 +124,9 @@ def _path(length: float, step: float, bend: float) -> tuple[NDArray[Any], NDArra
     """Points and trapezoid weights on the upper half of a hyperbola. The lower half mirrors it."""
     t = np.arange(0, length, step)
     weights = np.where(t == 0, step / 2, step)
-    return 1j * np.sinh(t) + bend * (np.cosh(t) - 1), (
-        1j * np.cosh(t) + bend * np.sinh(t)
-    ) * weights
+    points = 1j * np.sinh(t) + bend * (np.cosh(t) - 1)
+    velocities = 1j * np.cosh(t) + bend * np.sinh(t)
+    return points, velocities * weights
 
 
 def _saddle(form: Form) -> tuple[float, float]:

@@ -9,7 +9,7 @@ from numpy.polynomial.polynomial import polyval
 from numpy.typing import NDArray
 
 from bayesviz.gaussian import GaussianBayes
-from bayesviz.gaussian.elementary import quadratic_roots
+from bayesviz.gaussian._numerics.arrays import quadratic_roots
 from bayesviz.gaussian.quadric import Quadric
 from bayesviz.language import _
 
