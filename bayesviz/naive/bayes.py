@@ -1,4 +1,8 @@
-"""Naive Bayes, and the same with a tree of dependences between the features."""
+"""Naive Bayes, and the same with a tree of dependences between the features.
+
+Both decide by ln P(class) + Σⱼ ln (feature j's factor). The factor is P(xⱼ | class) in naive Bayes,
+and P(xⱼ | its parent's value, class) in TAN. Both learn the factors by counting.
+"""
 
 from typing import Any
 
@@ -11,7 +15,8 @@ from ._support.table import Column, Labels, Table, header
 from .discretize import MDLDiscretizer
 from .information import conditional_information, count, spanning_tree
 
-_MAX_CELLS = 20_000_000
+_MAX_CELLS = 20_000_000  # probabilities in all of TAN's tables
+_LEAST_VARIANCE = 1e-9  # of a class, as a share of its column's variance
 
 
 def _log_shares(counts: np.ndarray, seen: np.ndarray) -> np.ndarray:
@@ -121,7 +126,7 @@ def _fit_normals(column: Column, labels: Labels) -> tuple[np.ndarray, np.ndarray
     rows = np.bincount(y, minlength=classes)
     mean = np.bincount(y, z, classes) / rows.clip(min=1)
     variance = np.bincount(y, (z - mean[y]) ** 2, classes) / rows.clip(min=1)
-    variance = np.where(rows > 1, variance.clip(min=1e-9), 1)  # as shares of this column's variance
+    variance = np.where(rows > 1, variance.clip(min=_LEAST_VARIANCE), 1)
     return x.mean() + x.std() * mean, x.std() * np.sqrt(variance)
 
 

@@ -4,33 +4,22 @@
 ('NBC', 'TAN', 'literal IG-NBC', 'IG-NBC', 'IG-NBC + tree')
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from numbers import Integral
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from sklearn.base import clone
 from tqdm import tqdm
 
-from ._support.base import Classifier, check_choice, fit_table, predict_table, transform_table
-from ._support.folds import deal
-from ._support.table import Labels, Table, as_frame, read_columns, read_labels, take
-from .bayes import TAN, NaiveBayes
-from .discretize import MDLDiscretizer
-from .ignbc import IGNBC, fit_together
+from ._support.base import check_choice
+from ._support.folds import Split
+from ._support.table import read_labels
+from ._support.trials import MODELS, Methods, Trial, right_answers, splits, trials_of
 
 __all__ = ["METHODS", "compare", "cross_validate", "paper_table", "stratified_folds"]
 
-_MODELS: dict[str, Callable[[], Any]] = {
-    "NBC": NaiveBayes,
-    "TAN": TAN,
-    "literal IG-NBC": lambda: IGNBC("literal"),
-    "IG-NBC": IGNBC,
-    "IG-NBC + tree": lambda: IGNBC(tree=True),
-}
-METHODS = tuple(_MODELS)
+METHODS = tuple(MODELS)
 
 # Table 1 of Huang Youping and Shi Zhongzhi: NBC, TAN, IG-NBC, and IG-NBC with a tree (TA-IMNBC).
 _PAPER = {
@@ -57,7 +46,7 @@ def paper_table() -> pd.DataFrame:
     return pd.DataFrame(_PAPER.values(), pd.Index(list(_PAPER), name="dataset"), columns)
 
 
-def stratified_folds(y: Any, folds: int = 10, seed: int = 0) -> list[tuple[np.ndarray, np.ndarray]]:
+def stratified_folds(y: Any, folds: int = 10, seed: int = 0) -> list[Split]:
     """Give the (train, test) rows that `cross_validate` uses; scikit-learn takes them as `cv`.
 
     A class may have fewer rows than there are folds.
@@ -65,13 +54,13 @@ def stratified_folds(y: Any, folds: int = 10, seed: int = 0) -> list[tuple[np.nd
     >>> [len(test) for train, test in stratified_folds(list("aaaabb"), folds=2)]
     [3, 3]
     """
-    return _splits(read_labels(y, len(y)), folds, 1, seed)
+    return splits(read_labels(y, len(y)), folds, 1, seed)
 
 
 def cross_validate(
     X: Any,
     y: Any,
-    methods: Sequence[str] | Mapping[str, Any] = METHODS,
+    methods: Methods = METHODS,
     *,
     folds: int = 10,
     repeats: int = 1,
@@ -95,7 +84,7 @@ def cross_validate(
 
 def compare(
     datasets: Mapping[str, tuple[Any, Any]],
-    methods: Sequence[str] | Mapping[str, Any] = METHODS,
+    methods: Methods = METHODS,
     *,
     folds: int = 10,
     repeats: int = 1,
@@ -120,83 +109,23 @@ def compare(
         raise ValueError("Give at least one method, and at least one data set as {name: (X, y)}.")
     if jobs == 0:
         raise ValueError("jobs must be 1 or more, or -1 for every core.")
-    tasks = []  # every set is checked before any is run
+    trials: list[Trial] = []  # every set is checked before any is run
     for name, (X, y) in datasets.items():
         try:
-            frame = as_frame(X)
-            table, labels = read_columns(frame), read_labels(y, len(frame))
-            if len(labels.classes) < 2:
-                raise ValueError("Every row has the same class. Choose another target.")
-            if len(frame) > 20 and len(labels.classes) > len(frame) / 2:
-                raise ValueError(
-                    f"The target takes {len(labels.classes)} values in {len(frame)} rows, so it "
-                    "looks like a measurement or a name. Choose another target."
-                )
-            splits = _splits(labels, folds, repeats, seed)
+            trials += trials_of(X, y, folds, repeats, seed)
         except ValueError as error:
             raise ValueError(f"{name}: {error}" if name else str(error)) from None
-        tasks += [(name, frame, table, labels, *split) for split in splits]
 
     run = Parallel(jobs, return_as="generator")
-    results = run(delayed(_run_fold)(methods, *task[1:]) for task in tasks)
-    bar = tqdm(results, total=len(tasks), unit="fold", disable=not progress, leave=False)
-    hits = np.reshape(list(bar), (len(datasets), repeats * folds, -1))
-    sizes = np.reshape([len(task[-1]) for task in tasks], (len(datasets), -1, 1))
-    accuracy, spread = hits.sum(axis=1) / sizes.sum(axis=1), (hits / sizes).std(axis=1, ddof=1)
-    paper = paper_table().stack()
-    rows = [
-        (name, method, 100 * accuracy[i, j], 100 * spread[i, j],
-         paper.get((name, str(method).removeprefix("literal ")), np.nan))
-        for i, name in enumerate(datasets)
-        for j, method in enumerate(methods)
-    ]  # fmt: skip
+    results = run(delayed(right_answers)(methods, trial) for trial in trials)
+    bar = tqdm(results, total=len(trials), unit="fold", disable=not progress, leave=False)
+    hits = np.reshape(list(bar), (len(datasets), repeats * folds, len(methods)))
+    sizes = np.reshape([len(trial.test) for trial in trials], (len(datasets), repeats * folds, 1))
+    accuracy = 100 * (hits.sum(axis=1) / sizes.sum(axis=1))
+    spread = 100 * (hits / sizes).std(axis=1, ddof=1)
+    paper, rows = paper_table().stack(), []
+    for i, name in enumerate(datasets):
+        for j, method in enumerate(methods):
+            reported = paper.get((name, str(method).removeprefix("literal ")), np.nan)
+            rows.append((name, method, accuracy[i, j], spread[i, j], reported))
     return pd.DataFrame(rows, columns=["dataset", "method", "accuracy", "spread", "paper"])
-
-
-def _splits(labels: Labels, folds: int, repeats: int, seed: int) -> list[tuple[Any, Any]]:
-    for name, value, least in ("folds", folds, 2), ("repeats", repeats, 1), ("seed", seed, 0):
-        if not isinstance(value, Integral) or value < least:
-            raise ValueError(f"{name} must be a whole number, at least {least}, not {value!r}.")
-    if folds > len(labels.codes):
-        raise ValueError(f"{len(labels.codes)} rows cannot fill {folds} folds. Use fewer folds.")
-    shuffles = [np.random.default_rng(seed + repeat) for repeat in range(repeats)]
-    return [split for rng in shuffles for split in deal(labels, folds, rng)]
-
-
-def _run_fold(
-    methods: Sequence[str] | Mapping[str, Any],
-    frame: pd.DataFrame,
-    table: Table,
-    labels: Labels,
-    train: np.ndarray,
-    test: np.ndarray,
-) -> list[int]:
-    """Count each method's right answers on the test rows."""
-    known, classes, held_out = take(table, train), labels.take(train), take(table, test)
-    if isinstance(methods, Mapping):
-        y = labels.classes[labels.codes[train]]
-        guesses = [
-            predict_table(fit_table(model, known, classes), held_out)
-            if isinstance(model, Classifier)
-            else model.fit(frame.iloc[train], y).predict(frame.iloc[test])
-            for model in map(clone, methods.values())
-        ]
-    else:
-        guess = _guess(methods, known, classes, held_out)
-        guesses = [guess[method] for method in methods]
-    return [int((guess == labels.classes[labels.codes[test]]).sum()) for guess in guesses]
-
-
-def _guess(methods: Sequence[str], known: Table, labels: Labels, new: Table) -> dict[str, Any]:
-    """Each method's classes for the new rows. Methods that begin alike share that work."""
-    models = {method: _MODELS[method]() for method in methods}
-    guess: dict[str, Any] = {}
-    if plain := [method for method in ("NBC", "TAN") if method in models]:
-        bins = fit_table(MDLDiscretizer(), known, labels)
-        binned, new_binned = transform_table(bins, known), transform_table(bins, new)
-        guess = {m: predict_table(fit_table(models[m], binned, labels), new_binned) for m in plain}
-    for alike in ["literal IG-NBC"], ["IG-NBC", "IG-NBC + tree"]:
-        if wanted := [method for method in alike if method in models]:
-            fit_together([models[method] for method in wanted], known, labels)
-            guess |= {method: predict_table(models[method], new) for method in wanted}
-    return guess

@@ -9,24 +9,9 @@ from numpy.typing import ArrayLike
 from scipy.linalg import block_diag, cho_solve
 
 from ..gaussian import GaussianBayes, geometry
+from ._support.guarded import inverse_root, log_joint
 
 _STANDARD = GaussianBayes([0], 1)
-
-
-def log_joint(model: GaussianBayes, x: np.ndarray) -> np.ndarray:
-    """ln P(ω) p(x | ω) for each row and class. Unlike the model, it lets NaN and ∞ through."""
-    if np.isfinite(x).all():
-        return model.discriminants(x)
-    return np.where(np.isnan(x).any(axis=1)[:, None], np.nan, model.discriminants(np.nan_to_num(x)))
-
-
-def inverse_root(information: np.ndarray) -> np.ndarray:
-    """A matrix W with Wᵀ I W = 1: the symmetric root, taken after scaling away the units."""
-    scale = np.sqrt(information.diagonal())
-    scale = np.where(scale > 0, scale, 1)
-    values, vectors = np.linalg.eigh(information / np.outer(scale, scale))
-    kept = values > 1e-12  # the scaled matrix has ones on its diagonal
-    return (vectors[:, kept] / np.sqrt(values[kept])) @ vectors[:, kept].T / scale[:, None]
 
 
 def normal_parameters(x: Sequence[Any]) -> list[str]:

@@ -8,9 +8,10 @@ from sklearn.utils import Tags
 
 from ._support.base import Transformer, check_choice, check_range
 from ._support.groups import Group, find_groups
+from ._support.guarded import inverse_root
 from ._support.scores import MAX_SCORES, NEED_CLASSES, PARAMETERS, NumericScores
 from ._support.table import UNSEEN, Column, Labels, Table
-from .families import Categorical, Family, inverse_root
+from .families import Categorical, Family
 
 
 class FisherScore(Transformer):

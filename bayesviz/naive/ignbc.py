@@ -1,7 +1,7 @@
 """IG-NBC: naive Bayes on Fisher scores, in the six steps of Huang Youping and Shi Zhongzhi."""
 
 from math import ceil
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -26,22 +26,31 @@ from .discretize import MDLDiscretizer
 from .families import Family
 from .fisher import FisherScore
 
-# For each name: the families, the parameters that are scored, and the selector that suits them.
-_RECIPES: dict[str, tuple[Any, Any, str | None]] = {
-    "literal": ("normal", "all", "information"),
-    "normal": ("normal", "mean", None),
-    "multivariate": ("multivariate", "mean", None),
-    "pooled": ("pooled", "mean", None),
-    "shared mixture": ("shared mixture", "weights", None),
-    "mixture": ("mixture", "weights", None),
-    "split mixture": ("split mixture", "weights", None),
-    "combined": (
-        ["normal", "shared mixture", "mixture"],
-        ["mean", "weights", "weights"],
-        "forward",
+
+class _Recipe(NamedTuple):
+    """What a `family` stands for."""
+
+    families: str | Family | list[str]
+    parameters: str | list[str]  # those that are scored
+    selector: str | None = None  # the one that suits those scores
+    whiten: bool = False
+
+
+_RECIPES = {
+    "literal": _Recipe("normal", "all", selector="information"),
+    "normal": _Recipe("normal", "mean"),
+    "multivariate": _Recipe("multivariate", "mean", whiten=True),
+    "pooled": _Recipe("pooled", "mean", whiten=True),
+    "shared mixture": _Recipe("shared mixture", "weights"),
+    "mixture": _Recipe("mixture", "weights"),
+    "split mixture": _Recipe("split mixture", "weights"),
+    "combined": _Recipe(
+        ["normal", "shared mixture", "mixture"], ["mean", "weights", "weights"], selector="forward"
     ),
 }
+_RIDGE, _CLIP = 1e-3, 0.01  # see `FisherScore`
 _CANDIDATES = ["normal", "shared mixture", "combined", "split mixture"]
+_FOLDS = 5  # of the validation that chooses among the candidates
 _ENOUGH = 3000  # the validation stops after the fold that brings its held-out rows to this many
 
 
@@ -128,9 +137,10 @@ class IGNBC(Classifier):
 
     def _new_steps(self, family: Any) -> dict[str, Any]:
         """Steps 2 to 5, not yet fitted."""
-        families, parameters, suited = _RECIPES.get(family, (family, "all", None))
-        whiten = family in ("multivariate", "pooled")
-        scores = FisherScore(families, parameters, whiten, self.group_size, "category", 1e-3, 0.01)
+        families, parameters, suited, whiten = _RECIPES.get(family, _Recipe(family, "all"))
+        scores = FisherScore(
+            families, parameters, whiten, self.group_size, "category", ridge=_RIDGE, clip=_CLIP
+        )
         selectors = {method: Selector(method) for method in ("forward", "information")}
         built_in: dict[str, dict] = {
             "missing": {strategy: MissingValues(strategy) for strategy in ("category", "impute")},
@@ -207,7 +217,7 @@ def _validate(models: list[IGNBC], table: Table, labels: Labels) -> list[dict[st
     candidates, rows = models[0]._candidates(table), len(labels.codes)
     if len(candidates) == 1 or rows == 1:
         return [{} for _ in models]
-    splits = deal(labels, min(5, rows), np.random.default_rng(models[0].random_state))
+    splits = deal(labels, min(_FOLDS, rows), np.random.default_rng(models[0].random_state))
     splits = splits[: ceil(_ENOUGH / len(splits[0][1]))]
     hits = np.zeros((len(models), len(candidates)))
     for train, test in splits:

@@ -8,6 +8,8 @@ from scipy.special import xlogy
 
 from ._support.table import Column, Labels, Table
 
+_DIGITS = 12  # to which information is rounded, so that rounding error breaks no tie
+
 
 @lru_cache(maxsize=4)
 def n_log_n(rows: int) -> np.ndarray:
@@ -26,7 +28,7 @@ def count(codes: np.ndarray, levels: int, labels: Labels) -> np.ndarray:
 def entropy(codes: np.ndarray, levels: int) -> float:
     """H = ln N − (1/N) Σ n ln n."""
     rows = len(codes)
-    sparse = levels > 10_000 + 10 * rows
+    sparse = levels > 10_000 + 10 * rows  # too many levels to give each a counter
     counts = np.unique_counts(codes).counts if sparse else np.bincount(codes)
     table = n_log_n(rows)
     return (table[rows] - table[counts].sum()) / rows
@@ -36,7 +38,8 @@ def class_information(column: Column, labels: Labels) -> float:
     """I(A; C) = H(A) + H(C) − H(A, C)."""
     classes = len(labels.classes)
     joint = entropy(column.values * classes + labels.codes, column.levels * classes)
-    return round(entropy(column.values, column.levels) + entropy(labels.codes, classes) - joint, 12)
+    apart = entropy(column.values, column.levels) + entropy(labels.codes, classes)
+    return round(apart - joint, _DIGITS)
 
 
 def conditional_information(table: Table, labels: Labels) -> np.ndarray:
@@ -47,12 +50,12 @@ def conditional_information(table: Table, labels: Labels) -> np.ndarray:
     h_with_class = [entropy(*pair) for pair in zip(with_class, levels, strict=True)]
     h_class = entropy(labels.codes, classes)
     # A column that the class determines has nothing left to share.
-    varying = [a for a, h in enumerate(h_with_class) if h > h_class + 1e-12]
+    varying = [a for a, h in enumerate(h_with_class) if h > h_class + 10.0**-_DIGITS]
     information = np.zeros((len(table), len(table)))
     for a, b in combinations(varying, 2):
         h_all = entropy(table[a].values * levels[b] + with_class[b], table[a].levels * levels[b])
         information[a, b] = information[b, a] = h_with_class[a] + h_with_class[b] - h_all - h_class
-    return information.round(12).clip(min=0)  # so that rounding error breaks no tie
+    return information.round(_DIGITS).clip(min=0)
 
 
 def spanning_tree(weights: np.ndarray) -> list[tuple[int, int]]:

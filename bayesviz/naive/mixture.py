@@ -10,7 +10,10 @@ from scipy.special import logsumexp, ndtri, softmax
 from scipy.stats import qmc
 
 from ..gaussian import GaussianBayes
-from .families import Categorical, Family, MultivariateNormal, log_joint, normal_parameters
+from ._support.guarded import log_joint
+from .families import Categorical, Family, MultivariateNormal, normal_parameters
+
+_POINTS, _BLOCKS = 2**15, 8  # for each component, to integrate the information
 
 
 def mixture_parameters(x: Sequence[Any], components: Sequence[Any]) -> list[str]:
@@ -71,10 +74,10 @@ class GaussianMixture(Family):
         return np.hstack([(posterior - self.weights)[:, 1:], *own])
 
     def information(self) -> np.ndarray:
-        z = ndtri(qmc.Sobol(self.dimension, rng=0).random(2**15).clip(min=2.0**-31))
+        z = ndtri(qmc.Sobol(self.dimension, rng=0).random(_POINTS).clip(min=2.0**-31))
         information = np.zeros((len(self.parameters),) * 2)
         for weight, component in zip(self.weights, self.components, strict=True):
-            for block in np.split(z, 8):
+            for block in np.split(z, _BLOCKS):
                 scores = self._score(component.mean + block @ component.root.T)
                 information += weight * scores.T @ scores / len(z)
         return information

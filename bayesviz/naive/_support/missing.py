@@ -22,7 +22,9 @@ class MissingValues(Transformer):
         check_choice("strategy", self.strategy, ["category", "impute"])
         self._fill: dict[int, float] = {}
         self.fill_: dict[str, float | str] = {}
-        for j, column in enumerate(table if self.strategy == "impute" else []):
+        if self.strategy == "category":
+            return
+        for j, column in enumerate(table):
             known = column.values[~_gaps(column)]
             if len(known) and column.categories:
                 self._fill[j] = commonest = int(np.bincount(known).argmax())

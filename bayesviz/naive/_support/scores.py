@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ..families import Family, MultivariateNormal, Normal, Product, inverse_root, normal_parameters
+from ..families import Family, MultivariateNormal, Normal, Product, normal_parameters
 from ..mixture import GaussianMixture, mixture_parameters
 from .base import check_choice
+from .guarded import inverse_root
 from .table import Column, Labels, Table
 
 PARAMETERS = {
@@ -25,6 +26,7 @@ _PREFIXES = {
 }
 _HALVINGS = 3  # so a class has eight components at most
 _ROWS_TO_HALVE = 8  # for each dimension
+_BLOCK = 4096  # rows at a time, since rows × components may be huge
 
 
 class NumericScores:
@@ -91,7 +93,7 @@ class NumericScores:
         family = self.family
         if self.parameters == "weights" and isinstance(family, GaussianMixture):
             firsts = self.parts_of_class.cumsum() - self.parts_of_class
-            blocks = np.array_split(x, 1 + len(x) // 4096)  # rows × components may be huge
+            blocks = np.array_split(x, 1 + len(x) // _BLOCK)
             posterior = np.vstack([np.add.reduceat(family.posterior(b), firsts, 1) for b in blocks])
             priors = np.add.reduceat(family.weights, firsts)
             scores = posterior.clip(self.clip, 1 - self.clip) - priors
@@ -113,7 +115,8 @@ class NumericScores:
         if self.kind == "given":
             return self.family.parameters
         if self.parameters == "weights":
-            names = [f"weight[{k}]" for k in self.classes[int(len(self.classes) == 2) :]]
+            scored = self.classes[1:] if len(self.classes) == 2 else self.classes
+            names = [f"weight[{k}]" for k in scored]
         elif self.parameters == "mean":
             names = [f"μ[{name}]" for name in x]
         elif isinstance(self.family, GaussianMixture):
@@ -131,9 +134,9 @@ class NumericScores:
 
     def apply(self, table: Table) -> Table:
         scores = self._raw(self._matrix(table))
-        scores = np.array(
-            (scores if self.whitener is None else scores @ self.whitener).T, order="C"
-        )
+        if self.whitener is not None:
+            scores = scores @ self.whitener
+        scores = np.array(scores.T, order="C")
         if self.kind == "normal":
             each = len(scores) // len(table)
             scores[self.constant.repeat(each)] = 0

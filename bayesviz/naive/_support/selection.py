@@ -1,4 +1,10 @@
-"""Step 4 of IG-NBC: keep the scores that tell the classes apart."""
+"""Step 4 of IG-NBC: keep the scores that tell the classes apart.
+
+Forward selection fits no model twice. Leaving a row out only takes 1 from some counts, so each
+column's leave-one-out likelihoods are found once. Adding a column multiplies them into the joint.
+"""
+
+from math import ceil
 
 import numpy as np
 
@@ -9,6 +15,8 @@ from .table import Column, Labels, Table
 
 SHORTLIST, MOST_KEPT = 80, 40
 MOST_CELLS = 100_000  # rows × classes on which a trial is judged; the counts use every row
+TIE, LEAST_GAIN = 1e-6, 1e-5  # in the Brier score
+LOG_FLOOR = -25  # keeps squares within single precision, and is too low to move a score
 
 
 class Selector(Transformer):
@@ -56,7 +64,7 @@ def _left_out_likelihood(column: Column, labels: Labels, rows: np.ndarray) -> np
 
 def _forward(table: Table, labels: Labels) -> list[int]:
     classes = len(labels.classes)
-    stride = -(-len(labels.codes) * classes // MOST_CELLS)
+    stride = ceil(len(labels.codes) * classes / MOST_CELLS)
     rows = labels.codes.argsort(kind="stable")[::stride]
     y, each = labels.codes[rows], np.arange(len(rows))
     # Single precision halves the memory that every round must sweep.
@@ -69,16 +77,15 @@ def _forward(table: Table, labels: Labels) -> list[int]:
     chosen: list[int] = []
     best = np.inf
     while len(chosen) < min(MOST_KEPT, len(table)):
-        # The floor keeps squares within single precision, and is too low to move a score.
-        joint = np.exp((log_joint - log_joint.max(axis=0)).clip(min=-25)).astype(np.float32)
+        joint = np.exp((log_joint - log_joint.max(axis=0)).clip(min=LOG_FLOOR)).astype(np.float32)
         # With q = joint × likelihood / total, the Brier score is Σ q² − 2 q[truth] + 1.
         total = np.einsum("jkn,kn->jn", likelihood, joint)
         squares = np.einsum("jkn,kn->jn", squared, joint**2)
         brier = (squares / total - 2 * of_truth * joint[y, each]) / total
         brier = 1 + brier.mean(axis=1, dtype=float)
         brier[chosen] = np.inf
-        j = int((brier <= brier.min() + 1e-6).argmax())
-        if brier[j] > best - 1e-5:
+        j = int((brier <= brier.min() + TIE).argmax())
+        if brier[j] > best - LEAST_GAIN:
             break
         chosen.append(j)
         best = brier[j]
