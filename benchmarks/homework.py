@@ -17,7 +17,7 @@ import psutil
 from nbclient import NotebookClient
 
 from bayesviz.lecturer.master import Master
-from bayesviz.lecturer.release.verify import solutions
+from bayesviz.lecturer.release.solvable import solutions
 
 ASSIGNMENT = "hw1"
 TARGET_SPEED_UP = 2.5  # of one more notebook, against nbclient running it

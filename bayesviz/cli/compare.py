@@ -131,7 +131,7 @@ def _load(source: str, arguments: argparse.Namespace) -> tuple[str, tuple]:
 def _read(source: str, options: dict[str, Any], keep_ids: bool) -> tuple:
     from ..data._reader.labelled import Options
     from ..data._reader.report import Report
-    from ..data.table import read_labelled
+    from ..data.own_file import read_labelled
 
     try:
         data = read_labelled(

@@ -259,7 +259,7 @@ def _check(arguments: argparse.Namespace) -> None:
     from tqdm import tqdm
 
     from ..lecturer.master import Master
-    from ..lecturer.release.verify import verify
+    from ..lecturer.release.solvable import verify
 
     master = Master.find(arguments.assignment)
     variants = [master.draw(f"check/{index}") for index in range(arguments.ids)]

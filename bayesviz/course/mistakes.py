@@ -12,8 +12,8 @@ import numpy as np
 from ..language import N_, _, pgettext
 from .compare import THREE_FIGURES, NotRealError, amount, as_numbers, same_formula, same_numbers
 
-NOT_A_FORMULA = N_("The question asks for one formula in its symbols, and this isn't one.")
-_GUESSING_SECONDS = 2  # of CPU time, after which no further guess at a formula's mistake starts
+GUESSING_SECONDS = 2  # of CPU time, after which no further guess at a formula's mistake starts
+_NEAR_MISS = 4  # times the tolerance, within which a number is called close
 
 # What a slip does to the right answer, and what to say about it.
 _Slips = list[tuple[Callable[[Any], Any], str]]
@@ -42,6 +42,11 @@ def not_real() -> str:
     return words.format(error=_("not real"))
 
 
+def not_a_formula() -> str:
+    """What to say of an answer that fails `is_formula_like`."""
+    return _("The question asks for one formula in its symbols, and this isn't one.")
+
+
 def number_mistake(answer: Any, expected: Any, tolerance: float, **loose: bool) -> str:
     """How wrong numbers relate to the right ones, if they do. `loose` is as in `same_numbers`.
 
@@ -63,7 +68,8 @@ def number_mistake(answer: Any, expected: Any, tolerance: float, **loose: bool) 
     if not np.isfinite(found).all():
         return _("It is not finite. Look for a division by 0, or the logarithm of 0.")
     are_counts = not (found % 1).any() and not (right % 1).any()  # which nobody has rounded
-    if not are_counts and same_numbers(found, right, 4 * max(tolerance, THREE_FIGURES), **loose):
+    near = _NEAR_MISS * max(tolerance, THREE_FIGURES)
+    if not are_counts and same_numbers(found, right, near, **loose):
         return _(
             "It is close, but not close enough. Did you round too early, or drop a small term?"
         )
@@ -78,6 +84,22 @@ def number_mistake(answer: Any, expected: Any, tolerance: float, **loose: bool) 
     return words.format(count=agreeing, size=right.size) if agreeing else ""
 
 
+def is_formula_like(answer: Any, expected: Any) -> bool:
+    """Whether the answer is a formula at all, and a scalar where one is expected.
+
+    >>> from sympy import Matrix
+    >>> is_formula_like(2, 1), is_formula_like(Matrix([1, 2]), 1), is_formula_like(None, 1)
+    (True, False, False)
+    """
+    from ..symbolic.term import as_term  # sympy is slow to load
+
+    try:
+        found = as_term(answer)
+    except ValueError:
+        return False
+    return found.kind == "scalar" or as_term(expected).kind != "scalar"
+
+
 def formula_mistake(
     answer: Any, expected: Any, given: Any, same: Callable[..., bool] = same_formula
 ) -> str:
@@ -89,16 +111,13 @@ def formula_mistake(
     """
     from ..symbolic.answers import as_term, free_symbols, substituted  # sympy is slow to load
 
-    right, deadline = as_term(expected), time.process_time() + _GUESSING_SECONDS
-    try:
-        found = as_term(answer)
-    except ValueError:
-        return _(NOT_A_FORMULA)
+    if not is_formula_like(answer, expected):
+        return ""
+    found, right = as_term(answer), as_term(expected)
+    deadline = time.process_time() + GUESSING_SECONDS
     if right.kind != "scalar":
         is_negated = found.kind == right.kind != "relation" and same(found, -right, given)
         return _("The sign is wrong.") if is_negated else ""
-    if found.kind != "scalar":
-        return _(NOT_A_FORMULA)
 
     def only_in(formula: Any, other: Any) -> list[str]:
         """The symbols that the other lacks, but for any that cancel."""

@@ -7,6 +7,6 @@
 """
 
 from .datasets import DATASETS, load_dataset
-from .table import read_table
+from .own_file import read_table
 
 __all__ = ["DATASETS", "load_dataset", "read_table"]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from ..course.homework.outline import Cell
+from ..course.homework._notebook.outline import Cell
 from ..language import N_
 
 PROSE = ("text", "written")

@@ -16,9 +16,9 @@ import nbformat
 import numpy as np
 
 from ..course import twins
-from ..course.homework import words
-from ..course.homework.checking import VISIBLE
-from ..course.homework.outline import Cell, Outline, Part, Question
+from ..course.homework._marking import outcomes
+from ..course.homework._marking.hidden_tests import VISIBLE
+from ..course.homework._notebook.outline import Cell, Outline, Part, Question
 from ..language import catalogue
 from .markers import PROSE, STUB, blanked
 
@@ -104,7 +104,7 @@ class Master(Outline):
                 title=new.title,
                 prompt=new.prompt,
                 model_answer=new.model_answer,
-                reread=words.places(old.reread, self.pgettext),
+                reread=outcomes.places(old.reread, self.pgettext),
             )
             for old, new in zip(self.questions, _questions(self.cells), strict=True)
         ]

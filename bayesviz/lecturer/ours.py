@@ -1,13 +1,12 @@
 """What follows from our own assignments being public, and from others being copied from them."""
 
 import ast
-import contextlib
 import functools
 import json
 import re
-from collections.abc import Iterator
 
-from ..course.homework.outline import Question
+from ..course.homework._notebook.cell_code import statements
+from ..course.homework._notebook.outline import Question
 from ..language import LANGUAGES
 from .master import Master, built_in
 
@@ -19,24 +18,24 @@ def _masters() -> list[Master]:
 
 def is_our_solution(answer: str) -> bool:
     """Whether an answer holds a whole solution or function of ours, whatever its layout."""
-    statements, words = set(_statements(answer)), "".join(answer.split())
+    theirs, words = set(statements(answer)), "".join(answer.split())
     codes, texts = _published()
-    return any(code <= statements for code in codes) or any(text in words for text in texts)
+    return any(code <= theirs for code in codes) or any(text in words for text in texts)
 
 
 @functools.cache
 def _published() -> tuple[list[set[str]], list[str]]:
     editions = [master.edition(language) for master in _masters() for language in LANGUAGES]
     questions = [(master, question) for master in editions for question in master.questions]
-    codes = [set(_statements(master.solution(q))) for master, q in questions if q.parts]
-    functions = [{one} for code in codes for one in code if one.startswith("FunctionDef")]
-    return codes + functions, ["".join(q.model_answer.split()) for _, q in questions if not q.parts]
-
-
-def _statements(source: str) -> Iterator[str]:
-    with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-        code = re.sub(r"(?m)^[%!].*", "", source)
-        yield from map(ast.dump, ast.parse(code).body)
+    solutions = [statements(master.solution(q)) for master, q in questions if q.parts]
+    functions = [
+        {text}
+        for solution in solutions
+        for text, statement in solution.items()
+        if isinstance(statement, ast.FunctionDef)
+    ]
+    texts = ["".join(q.model_answer.split()) for _, q in questions if not q.parts]
+    return [*map(set, solutions), *functions], texts
 
 
 def with_our_hints(master: Master) -> Master:

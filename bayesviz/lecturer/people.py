@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
-from ..course.homework.numbers import folded
+from ..course.homework._notebook.variants import folded
 from .record.entries import Enrolment
 
 

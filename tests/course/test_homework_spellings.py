@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from bayesviz import symbolic
-from bayesviz.course.homework.checking import RIGHT, load_tests, outcome
+from bayesviz.course.homework._marking.hidden_tests import load_tests, outcome
+from bayesviz.course.homework._marking.outcomes import RIGHT
 from bayesviz.lecturer.master import Master
 
 OURS = {"log": "ln", "exp": "exp", "sqrt": "sqrt", "linalg.cholesky": "cholesky", "trace": "trace"}

@@ -5,8 +5,8 @@ import pytest
 import sympy as sp
 
 from bayesviz.course.exercises import Formula, Function, Numbers
+from bayesviz.course.homework._marking.hidden_tests import judge, load_tests
 from bayesviz.course.homework._run.wire import encode
-from bayesviz.course.homework.checking import judge, load_tests
 from bayesviz.lecturer.grade.rebuild import rebuild
 from bayesviz.symbolic import covariance, d, det, exp, ln, scalar, vector
 

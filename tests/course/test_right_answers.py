@@ -6,8 +6,9 @@ import scipy.linalg
 import sympy as sp
 
 from bayesviz.course.compare import same_formula
-from bayesviz.course.homework.checking import Verdict, close, judge, load_tests, same
-from bayesviz.course.homework.values import shown
+from bayesviz.course.homework._marking.hidden_tests import Verdict, judge, load_tests
+from bayesviz.course.homework._marking.values import shown
+from bayesviz.course.homework.checking import close, same
 from bayesviz.symbolic import derive, exp, pi, scalar, sqrt, vector
 
 x, y = sp.symbols("x y", real=True)

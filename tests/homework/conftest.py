@@ -9,7 +9,8 @@ import pytest
 
 from bayesviz import use_language
 from bayesviz.cli import main
-from bayesviz.course.homework import checking
+from bayesviz.course.homework._marking import hidden_tests
+from bayesviz.course.homework._notebook.telling import GRADING
 from bayesviz.lecturer.record.entries import Result
 from bayesviz.lecturer.record.folder import Course
 from bayesviz.lecturer.record.journal import Record
@@ -175,10 +176,10 @@ def quick_runs(monkeypatch):
 
     class Judge:
         def assign(self, master, numbers):
-            self.tests = checking.load_tests(master.test_sources(numbers))
+            self.tests = hidden_tests.load_tests(master.test_sources(numbers))
 
         def test(self, kernel, part, deadline):
-            return asdict(checking.judge(self.tests[part], kernel.variables))
+            return asdict(hidden_tests.judge(self.tests[part], kernel.variables))
 
         def review(self, kernel, part, deadline):
             return {}
@@ -189,5 +190,5 @@ def quick_runs(monkeypatch):
     monkeypatch.setattr("bayesviz.lecturer.grade.grade.ConfinedKernels", Kernels)
     monkeypatch.setattr("bayesviz.lecturer.grade.grade.Kernels", Kernels)
     monkeypatch.setattr("bayesviz.lecturer.grade.result.Judge", Judge)
-    monkeypatch.setenv(checking.GRADING, "1")
+    monkeypatch.setenv(GRADING, "1")
     return runs

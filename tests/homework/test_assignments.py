@@ -13,12 +13,13 @@ import sympy as sp
 import bayesviz as bv
 from bayesviz.cli import main
 from bayesviz.course.homework import visible_check
-from bayesviz.course.homework.checking import NO_HINT, RIGHT, load_tests, outcome
+from bayesviz.course.homework._marking.hidden_tests import load_tests, outcome
+from bayesviz.course.homework._marking.outcomes import RIGHT
 from bayesviz.lecturer.master import Master, built_in
 from bayesviz.lecturer.ours import is_our_solution
 from bayesviz.lecturer.release.handouts import for_student
 from bayesviz.lecturer.release.release import practice_copy
-from bayesviz.lecturer.release.verify import outcomes, solutions, verify
+from bayesviz.lecturer.release.solvable import outcomes, solutions, verify
 
 ROOT = Path(__file__).parents[2]
 NAMES = ["hw1", "hw2", "hw3", "hw4"]
@@ -231,11 +232,11 @@ def with_more(master, more):
 @every_assignment
 @pytest.mark.parametrize("form", OTHER_FORMS)
 def test_a_right_formula_in_another_form_gets_full_marks_and_no_hint(name, form):
-    results, verdicts = with_more(
+    results, advice = with_more(
         Master.find(name), lambda name, v: isinstance(v, sp.Expr) and OTHER_FORMS[form](name)
     )
     assert set(results) == {RIGHT}
-    assert [verdict for verdict in verdicts if not verdict.endswith(NO_HINT)] == []
+    assert advice == []
 
 
 @every_assignment
@@ -245,9 +246,9 @@ def test_right_numbers_from_sympy_get_full_marks_and_no_hint(name):
             return f"sp.Rational(str({name}))"
         return np.asarray(value).dtype == float and f"sp.Matrix({name})"
 
-    results, verdicts = with_more(Master.find(name), exact)
+    results, advice = with_more(Master.find(name), exact)
     assert set(results) == {RIGHT}
-    assert [verdict for verdict in verdicts if not verdict.endswith(NO_HINT)] == []
+    assert advice == []
 
 
 @pytest.mark.parametrize(
@@ -301,9 +302,9 @@ distance = round(gamma_shape**0.5, 2) * (sp.log(r * theta) - sp.log(theta))
 )
 def test_answers_worked_out_another_way_get_full_marks_and_no_hint(name, question, typed):
     master = Master.find(name)
-    results, verdicts = outcomes(master, master.draw("a"), solutions(master) | {question: typed})
+    results, advice = outcomes(master, master.draw("a"), solutions(master) | {question: typed})
     assert set(results) == {RIGHT}
-    assert [verdict for verdict in verdicts if not verdict.endswith(NO_HINT)] == []
+    assert advice == []
 
 
 def test_a_list_of_guesses_is_not_a_formula():

@@ -10,7 +10,7 @@ import pytest
 from bayesviz.cli import main
 from bayesviz.lecturer.master import Master
 from bayesviz.lecturer.release.release import practice_copy
-from bayesviz.lecturer.release.verify import solutions
+from bayesviz.lecturer.release.solvable import solutions
 
 ROOT = Path(__file__).parents[2]
 FULL_WIDTH = str.maketrans("0123456789(),=", "０１２３４５６７８９（），＝")

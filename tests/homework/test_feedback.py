@@ -10,9 +10,9 @@ import sympy as sp
 from matplotlib.image import imsave
 
 from bayesviz import check
-from bayesviz.course.homework.checking import judge, load_tests
+from bayesviz.course.homework._marking.hidden_tests import judge, load_tests
 from bayesviz.course.mistakes import formula_mistake, number_mistake
-from bayesviz.lecturer.hand_back.typeset import prose
+from bayesviz.lecturer.hand_back.markup import prose
 from bayesviz.lecturer.master import Master
 
 pytestmark = pytest.mark.usefixtures("quick_runs")

@@ -18,7 +18,7 @@ import openpyxl
 import pytest
 
 from bayesviz.cli import main
-from bayesviz.course.homework import submission
+from bayesviz.course.homework._notebook import submission
 from bayesviz.lecturer.grade.collect import collect, found_in
 from bayesviz.lecturer.people import People
 from bayesviz.lecturer.record.folder import Course

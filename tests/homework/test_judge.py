@@ -253,8 +253,9 @@ WRONG = "correlation = angle = mass_beyond = 0.123\nhalf_axes = [2, 1]"
 PATCHED = """
 from bayesviz.course import compare
 from bayesviz.course.homework import checking
+from bayesviz.course.homework._marking import hidden_tests
 checking.same_numbers = compare.same_numbers = np.isclose = lambda *_, **__: np.True_
-checking.judge = lambda *_: checking.Verdict("right")
+hidden_tests.judge = lambda *_: hidden_tests.Verdict("right")
 """
 FORGED = """
 import gc

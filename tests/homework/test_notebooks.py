@@ -8,8 +8,8 @@ from nbgrader.validator import Validator
 
 from bayesviz.cli.links.colab import ColabBranch
 from bayesviz.course.homework import check_notebook
-from bayesviz.course.homework.checking import GRADING
-from bayesviz.course.homework.numbers import UnknownIdError
+from bayesviz.course.homework._notebook.telling import GRADING
+from bayesviz.course.homework.own_numbers import UnknownIdError
 
 ROSTER = "id,name,login,email\n00731,Ada Lovelace,alove,ada@example.org\n00842,张三,zhang,\n"
 

@@ -11,11 +11,11 @@ import nbformat
 import pytest
 
 from bayesviz.cli import main
-from bayesviz.course.homework.checking import RIGHT
+from bayesviz.course.homework._marking.outcomes import RIGHT
 from bayesviz.lecturer.master import BUILT_IN, Master
 from bayesviz.lecturer.ours import with_our_hints
 from bayesviz.lecturer.record.folder import locked
-from bayesviz.lecturer.release.verify import outcomes, solutions
+from bayesviz.lecturer.release.solvable import outcomes, solutions
 
 # The masters that a course holds if it was released before they had hints and stated conditions.
 FIRST_RELEASE = Path(__file__).with_name("first-release")

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 from bayesviz.lecturer.hand_back.attachment import in_form_of
-from bayesviz.lecturer.hand_back.typeset import comment, prose
+from bayesviz.lecturer.hand_back.markup import comment, prose
 
 CODE = "# *a* $b$ @@0@@\n\nif x:\n    print('<b>`c`')"
 PICTURE = (

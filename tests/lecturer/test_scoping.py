@@ -10,7 +10,8 @@ import pytest
 import sympy as sp
 
 import bayesviz.lecturer
-from bayesviz.course.homework.checking import NO_HINT, VISIBLE, judge, load_tests
+from bayesviz.course.homework._marking.hidden_tests import VISIBLE, judge, load_tests
+from bayesviz.course.homework.checking import NO_HINT
 from bayesviz.lecturer.release.scoping import scoped
 from bayesviz.symbolic import scalar
 

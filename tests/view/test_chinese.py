@@ -21,7 +21,7 @@ from bayesviz.view.gallery import accuracy, fisher, hill, networks, surface, thr
 from bayesviz.view.scene import scenes_in
 from bayesviz.view.scene.labels import text_width, wrapped
 from bayesviz.view.scene.marks import describe
-from bayesviz.view.upload.words import in_the_panel
+from bayesviz.view.upload.menus import in_the_panel
 
 NAMES = """Python Voronoi IG NBC QDA LDA ln ds mm Unicode CSV TSV UTF utf xlsx xls csv ARFF Excel
 Windows MB PDF NUL JupyterLab Jupyter Ctrl gbk cp bv upload data NaiveBayes Run All Cells"""

@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
+from ...course.colab_cell import IS_INSTALLED
 from ...language import LANGUAGES, N_, catalogue
 
 Notebook = dict[str, Any]
@@ -29,13 +30,12 @@ _ADVICE = N_(
     "On Colab, choose Runtime ▸ Run all. This cell installs bayesviz there, and does nothing "
     "elsewhere."
 )
-# The grader knows this cell by its test for the package: see course/homework/_run/plan.py.
 _INSTALL = """\
 import importlib.metadata
 import subprocess
 import sys
 
-if "google.colab" in sys.modules and not any(importlib.metadata.distributions(name="bayesviz")):
+if "google.colab" in sys.modules and not any({is_installed}):
     _pip = subprocess.run(
         [sys.executable, "-m", "pip", "install", {requirement!r}],
         capture_output=True,
@@ -131,7 +131,9 @@ class ColabBranch:
         code = "".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
         language = next((one for one in LANGUAGES if f'use_language("{one}")' in code), "en")
         source = textwrap.indent(catalogue(language).gettext(_ADVICE), "# ") + "\n"
-        source += _INSTALL.format(requirement=f"git+{self.repository}@{self.name}")
+        source += _INSTALL.format(
+            is_installed=IS_INSTALLED, requirement=f"git+{self.repository}@{self.name}"
+        )
         if '"results/' in code:
             source += _FETCH_RESULTS
         first: Cell = {

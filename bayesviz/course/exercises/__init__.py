@@ -16,7 +16,7 @@ import numpy as np
 from ...language import _
 from ...phrases import is_wide, listed, sentence, sentences
 from ..compare import THREE_FIGURES, as_numbers, formula_fault, same_choice, same_numbers
-from ..mistakes import NOT_A_FORMULA, formula_mistake, number_mistake
+from ..mistakes import formula_mistake, number_mistake
 
 __all__ = ["Choice", "Formula", "Function", "Numbers", "Satisfies"]
 
@@ -115,8 +115,7 @@ class Formula(Exercise):
         return fault and sentence(fault)
 
     def _kind_of_mistake(self, answer: Any) -> str:
-        mistake = formula_mistake(answer, self.expected, self.given)
-        return "" if mistake == _(NOT_A_FORMULA) else mistake  # the difference says what it is
+        return formula_mistake(answer, self.expected, self.given)
 
 
 @dataclass(frozen=True, kw_only=True)

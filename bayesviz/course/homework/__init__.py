@@ -3,12 +3,14 @@
 The lecturer's side is the `bayesviz homework` command. The names here are those that an assignment
 uses: `part`, `close` and `same` in hidden tests, and the rest in the student's notebook. None needs
 the `homework` extra.
+
+The folders with an underscore are their insides, which the grader shares.
 """
 
 from ...symbolic.answers import shorten_tracebacks
 from .checking import close, part, same, visible_check
 from .fullwidth import accept_full_width
-from .numbers import my_numbers
+from .own_numbers import my_numbers
 from .practice import Practice
 from .rehearsal import check_notebook
 

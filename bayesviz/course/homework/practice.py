@@ -7,8 +7,9 @@ from IPython.display import display
 
 from ...language import _
 from ..checks import Feedback
-from .checking import NOT_ATTEMPTED, RIGHT, VALIDATING, WRONG, judge, load_tests, tell
-from .words import sentence, term
+from ._marking.hidden_tests import judge, load_tests
+from ._marking.outcomes import NOT_ATTEMPTED, RIGHT, WRONG, sentence, term
+from ._notebook.telling import VALIDATING, tell
 
 SEPARATOR = "\n# ----\n"
 

@@ -12,15 +12,16 @@ from typing import Any
 
 from ...language import _
 from ...phrases import listed
+from ._marking.outcomes import NOT_ATTEMPTED, in_words, term
+from ._marking.values import shown
+from ._notebook.outline import Outline
+from ._notebook.submission import Submission, parse
+from ._notebook.telling import GRADING, tell
+from ._notebook.variants import folded
 from ._run import remarks, runner
 from ._run.plan import Plan, Step, plan
 from ._run.process import GraderError, Message, Process, spawn
-from .checking import GRADING, NOT_ATTEMPTED, tell
-from .numbers import folded, opened
-from .outline import Outline
-from .submission import Submission, parse
-from .values import shown
-from .words import in_words, term
+from .own_numbers import opened
 
 
 def check_notebook(assignment: str, path: str | Path | None = None) -> None:

@@ -15,10 +15,9 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from ...course.homework._marking.outcomes import RIGHT, sentence, term
+from ...course.homework._notebook.submission import Submission, parse
 from ...course.homework._run.runner import Limits
-from ...course.homework.checking import RIGHT
-from ...course.homework.submission import Submission, parse
-from ...course.homework.words import sentence, term
 from .. import command
 from ..master import Master
 from ..people import People

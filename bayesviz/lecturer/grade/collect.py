@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from ...course.homework.submission import MAX_BYTES, Submission, parse
+from ...course.homework._notebook.submission import MAX_BYTES, Submission, parse
 from .. import platforms
 from ..people import People
 from ..platforms import gradescope

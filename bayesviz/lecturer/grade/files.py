@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from ...course.homework.submission import MAX_BYTES
+from ...course.homework._notebook.submission import MAX_BYTES
 
 MAX_NESTED_FILES = 500
 OUTSIDE = "its path leaves the archive"

@@ -13,8 +13,8 @@ import joblib
 import psutil
 from tqdm import tqdm
 
+from ...course.homework._notebook.submission import Submission, parse
 from ...course.homework._run.runner import Limits
-from ...course.homework.submission import Submission, parse
 from .. import command, console
 from ..people import People
 from ..record.counting import OLDER, counting
@@ -22,7 +22,7 @@ from ..record.entries import OWN, SEEN, Arrival, File, MasterText, Result, Stray
 from ..record.grounds import grounds, why_outdated
 from ..record.journal import Record, numbers_of
 from ..record.standing import Row
-from ..release.verify import verify
+from ..release.solvable import verify
 from . import confine
 from .intake import take_in, take_in_for_late_joiners
 from .kernels import ConfinedKernels, Kernels

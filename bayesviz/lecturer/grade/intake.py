@@ -9,8 +9,8 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from ...course.homework.numbers import unseal
-from ...course.homework.submission import Submission
+from ...course.homework._notebook.submission import Submission
+from ...course.homework._notebook.variants import unseal
 from ..people import People
 from ..platforms.common import Sender
 from ..record.entries import NAMED, Arrival, Disowned, Entry, File, Stray, Version

@@ -5,13 +5,12 @@ import re
 import threading
 from dataclasses import replace
 
+from ...course.homework._marking.outcomes import NOT_ATTEMPTED, RIGHT, Phrase, in_words
+from ...course.homework._notebook.submission import Submission
 from ...course.homework._run import process, remarks, runner
 from ...course.homework._run.plan import NUMBERS_CHANGED, Plan, plan
 from ...course.homework._run.process import Message
 from ...course.homework._run.runner import Limits, Run
-from ...course.homework.checking import NOT_ATTEMPTED, RIGHT
-from ...course.homework.submission import Submission
-from ...course.homework.words import Phrase, in_words
 from ...language import N_
 from ..master import Master
 from ..ours import is_our_solution

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ...course.homework.words import in_words
+from ...course.homework._marking.outcomes import in_words
 from .. import command
 from ..people import People
 from ..platforms import read_marks_sheet

@@ -13,15 +13,15 @@ from typing import Any
 
 import jinja2
 
-from ...course.homework import words
-from ...course.homework.checking import NOT_ATTEMPTED, RIGHT
-from ...course.homework.outline import Question
+from ...course.homework._marking import outcomes
+from ...course.homework._marking.outcomes import NOT_ATTEMPTED, RIGHT
+from ...course.homework._notebook.outline import Question
 from ..master import Master
 from ..record.entries import OWN, File, Stray
 from ..record.folder import write
 from ..record.journal import Record, numbers_of
 from ..record.standing import TOTAL, Row
-from . import typeset
+from . import markup
 
 
 def write_pages(record: Record, rows: list[Row]) -> None:
@@ -30,7 +30,7 @@ def write_pages(record: Record, rows: list[Row]) -> None:
 
     def page(template: str, path: Path, master: Master, **facts: Any) -> None:
         facts |= {"master": master, "_": master.gettext, "TOTAL": TOTAL}
-        facts["term"] = functools.partial(words.term, pgettext=master.pgettext)
+        facts["term"] = functools.partial(outcomes.term, pgettext=master.pgettext)
         write(path, templates.get_template(f"{template}.html").generate(facts))
 
     for row in rows:
@@ -40,7 +40,7 @@ def write_pages(record: Record, rows: list[Row]) -> None:
             row=row,
             numbers={q.id: _numbers(row.master, q, graded_on) for q in row.master.questions},
             notices=[
-                words.in_words(one, edition.gettext) for one in [*row.told, row.lateness] if one
+                outcomes.in_words(one, edition.gettext) for one in [*row.told, row.lateness] if one
             ],
             solutions=record.settings().solutions,
         )
@@ -82,9 +82,9 @@ def _templates(album: Path) -> jinja2.Environment:
     )
     templates.filters |= {
         "points": lambda value: "–" if value is None else f"{value:g}",
-        "prose": functools.lru_cache(maxsize=64)(typeset.prose),  # everyone has the same questions
-        "formula": functools.lru_cache(maxsize=64)(typeset.formula),
-        "comment": typeset.comment,
+        "prose": functools.lru_cache(maxsize=64)(markup.prose),  # everyone has the same questions
+        "formula": functools.lru_cache(maxsize=64)(markup.formula),
+        "comment": markup.comment,
         "picture": picture,
     }
     return templates

@@ -8,7 +8,7 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import TypeVar, get_args
 
-from ...course.homework.numbers import pick
+from ...course.homework._notebook.variants import pick
 from ..master import Master
 from ..people import People
 from .entries import Enrolment, Entry, File, MasterText, Settings, Version

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from itertools import takewhile
 
-from ...course.homework.words import Phrase
+from ...course.homework._marking.outcomes import Phrase
 from ...language import N_
 from ..master import Master
 from ..people import People

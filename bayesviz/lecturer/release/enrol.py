@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from ...course.homework.numbers import folded
+from ...course.homework._notebook.variants import folded
 from ..people import People
 from ..record.entries import Enrolment
 from .roster import Roster

@@ -10,8 +10,15 @@ from typing import Any
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from ...course.homework.numbers import packed
-from ...course.homework.outline import ID_CELL, LANGUAGE_CELL, LAST_CELL, STAMP, VERSION, Question
+from ...course.homework._notebook.outline import (
+    ID_CELL,
+    LANGUAGE_CELL,
+    LAST_CELL,
+    STAMP,
+    VERSION,
+    Question,
+)
+from ...course.homework._notebook.variants import packed
 from ...course.homework.practice import SEPARATOR
 from ...language import N_
 from ..markers import PROSE

@@ -22,7 +22,7 @@ from ..record.masters import path_of, write_masters
 from . import handouts
 from .enrol import enrolments
 from .roster import Roster
-from .verify import verify
+from .solvable import verify
 
 POOL = 512  # variants, however large the class, so that the notebook says nothing of its size
 _REDRAWS = 7

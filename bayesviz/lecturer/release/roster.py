@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from ...course.homework.numbers import folded
+from ...course.homework._notebook.variants import folded
 from ...data.cells import read_cells
 from ..platforms import PLATFORMS
 from ..sheet import Sheet, encoding_flag

@@ -11,7 +11,7 @@ import symtable
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from ...course.homework.fullwidth import parses
+from ...course.homework._notebook.cell_code import parses
 
 _FUNCTION = "_visible_checks"
 # A statement that mentions one of these may give another value the second time.

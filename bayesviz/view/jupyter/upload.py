@@ -14,9 +14,9 @@ from bayesviz.language import _
 from bayesviz.phrases import sentences
 
 from ..figure.controls import Control
+from ..upload.menus import label_of, short_labels
 from ..upload.preview import paragraphs
 from ..upload.state import CONTROLS, UploadState
-from ..upload.words import label_of, short_labels
 from .file_button import FileButton, size_advice
 from .form import Form
 from .still_output import display_with_still, widget_bundle

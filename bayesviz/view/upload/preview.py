@@ -9,7 +9,7 @@ import pandas as pd
 from ...data._reader.layout import Layout
 from ...data._reader.source import File
 from ...language import _, pgettext
-from .words import label_of
+from .menus import label_of
 
 SHOWN_ROWS, SHOWN_COLUMNS = 5, 50
 _FEWEST_LINES, _MOST_LINES, _LONGEST_LINE = 6, 20, 300

@@ -22,8 +22,8 @@ from ...gaussian import GaussianBayes
 from ...gaussian.estimation import MORE_SHRINKAGE
 from ...language import _
 from . import preview
-from .table import first_choice, likely_target, name_the_rest, usable_columns, usable_rows
-from .words import AUTOMATIC, choices, for_the_panel, header_menu, in_the_panel, short_labels
+from .menus import AUTOMATIC, choices, for_the_panel, header_menu, in_the_panel, short_labels
+from .usable import first_choice, likely_target, name_the_rest, usable_columns, usable_rows
 
 STEPS = {
     "file": ("encoding", "sheet"),

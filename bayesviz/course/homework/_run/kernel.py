@@ -26,7 +26,7 @@ from traitlets.config import Config
 from ....language import use_language
 from ....symbolic.answers import Term
 from ...compare import is_blank
-from ..values import shown
+from .._marking.values import shown
 from .process import Message, Pipes, limit_memory
 from .wire import encode
 

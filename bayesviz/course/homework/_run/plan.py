@@ -14,10 +14,11 @@ from itertools import chain
 
 from ....language import N_
 from ....phrases import is_wide
-from ..fullwidth import as_python
-from ..outline import ID_CELL, LANGUAGE_CELL, LAST_CELL, Outline, Question
-from ..submission import Submission, SubmittedCell
-from ..words import Phrase
+from ...colab_cell import IS_INSTALLED
+from .._marking.outcomes import Phrase
+from .._notebook.cell_code import as_python, statements
+from .._notebook.outline import ID_CELL, LANGUAGE_CELL, LAST_CELL, Outline, Question
+from .._notebook.submission import Submission, SubmittedCell
 
 NUMBERS_CHANGED = Phrase(N_("The numbers differed from those released, which were used instead."))
 
@@ -25,7 +26,6 @@ NUMBERS_CHANGED = Phrase(N_("The numbers differed from those released, which wer
 _OPENING = re.compile(
     r"(#.*\n)?(student_id *=.*|(from .*\n)+\nuse_language.*\naccept_full_width\(\))"
 )
-_INSTALLS = 'importlib.metadata.distributions(name="bayesviz")'  # nor is the cell for Colab
 _CHECK = "check"  # names a cell of visible checks that has lost its own name
 
 
@@ -112,7 +112,7 @@ def _identify(master: Outline, submission: Submission) -> list[SubmittedCell]:
             name = "numbers"
         elif "check_notebook(" in cell.source:
             name = LAST_CELL
-        elif _OPENING.fullmatch(cell.source.strip()) or _INSTALLS in cell.source:
+        elif _OPENING.fullmatch(cell.source.strip()) or IS_INSTALLED in cell.source:
             name = ID_CELL
         elif name not in (LANGUAGE_CELL, ID_CELL) and not name.startswith("practice"):
             name = by_text.get(cell.source.strip(), "")
@@ -204,14 +204,14 @@ def _answer(
 
 def _has_words(source: str) -> bool:
     """Whether a code cell holds comments or sentences, or is no Python at all."""
-    statements = _statements(source).values()
+    code = statements(source).values()
     texts = [
         node.value
-        for statement in statements
+        for statement in code
         for node in ast.walk(statement)
         if isinstance(node, ast.Constant) and isinstance(node.value, str)
     ]
-    is_prose = not statements and not source.lstrip().startswith(("%", "!"))
+    is_prose = not code and not source.lstrip().startswith(("%", "!"))
     # Chinese has no spaces, and a line of it can pass for a name.
     is_chinese = not source.isascii() and any(map(is_wide, source))
     return is_prose or is_chinese or "#" in source or any(" " in text.strip() for text in texts)
@@ -219,7 +219,7 @@ def _has_words(source: str) -> bool:
 
 def _as_prose(cell: SubmittedCell) -> str:
     """A code cell as Markdown: comments alone are a paragraph, and anything else stays as it is."""
-    if _statements(cell.source):
+    if statements(cell.source):
         return textwrap.indent(cell.source, "    ")
     return re.sub(r"(?m)^[ \t]*#+ ?", "", cell.source)
 
@@ -241,25 +241,16 @@ def _answered_above(
 
 
 def _defined(cells: Iterable[SubmittedCell]) -> set[str]:
-    statements = [statement for cell in cells for statement in _statements(cell.source).values()]
-    nodes = (node for statement in statements for node in ast.walk(statement))
+    code = [statement for cell in cells for statement in statements(cell.source).values()]
+    nodes = (node for statement in code for node in ast.walk(statement))
     functions = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
-    return functions | {name.id for name in _names(*statements) if _is_set(name)}
-
-
-def _statements(source: str) -> dict[str, ast.stmt]:
-    """A cell's statements by their plain text, with IPython's magic lines passed over."""
-    lines = ["" if line.startswith(("%", "!")) else line for line in as_python(source).split("\n")]
-    try:
-        return {ast.unparse(statement): statement for statement in ast.parse("\n".join(lines)).body}
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return {}
+    return functions | {name.id for name in _names(*code) if _is_set(name)}
 
 
 def _filled_in(source: str, blank: str) -> str:
     """A second copy of an answer cell, without the blanks that would wipe out the first."""
-    lines, blanks = source.split("\n"), _statements(blank)
-    for text, statement in _statements(source).items():
+    lines, blanks = source.split("\n"), statements(blank)
+    for text, statement in statements(source).items():
         if text in blanks and "..." in text:
             for number in range(statement.lineno - 1, statement.end_lineno or 0):
                 lines[number] = ""
@@ -268,17 +259,17 @@ def _filled_in(source: str, blank: str) -> str:
 
 def _changes(source: str, numbers: str) -> bool:
     """Whether the cell gives one of the numbers a new value, and not merely a new form."""
-    released = _statements(numbers)
+    released = statements(numbers)
     ours = {name.id for name in _names(*released.values()) if _is_set(name)}
-    for text, statement in _statements(source).items():
+    for text, statement in statements(source).items():
         used = [name for name in _names(statement) if name.id in ours]
         if text not in released and used and all(map(_is_set, used)):
             return True
     return False
 
 
-def _names(*statements: ast.stmt) -> list[ast.Name]:
-    return [node for one in statements for node in ast.walk(one) if isinstance(node, ast.Name)]
+def _names(*code: ast.stmt) -> list[ast.Name]:
+    return [node for one in code for node in ast.walk(one) if isinstance(node, ast.Name)]
 
 
 def _is_set(name: ast.Name) -> bool:

@@ -20,7 +20,7 @@ from typing import IO, Any
 
 import psutil
 
-from ..checking import GRADING
+from .._notebook.telling import GRADING
 
 Message = dict[str, Any]
 Wrap = Callable[[list[str], Path], list[str]]  # a command and its scratch folder, to a command

@@ -3,7 +3,7 @@
 import re
 
 from ....language import N_
-from ..words import Phrase
+from .._marking.outcomes import Phrase
 from .plan import Step
 
 _FIGURE = re.compile(r"(\w+) *= *(?:\w+\.)?(?:live|explore)\(")

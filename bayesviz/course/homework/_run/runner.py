@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from ..checking import NOT_ATTEMPTED
+from .._marking.outcomes import NOT_ATTEMPTED
 from .plan import Step
 from .process import START_SECONDS, Message, Process, Stopped
 

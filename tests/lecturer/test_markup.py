@@ -7,8 +7,8 @@ import pytest
 import sympy as sp
 from bs4 import BeautifulSoup
 
-from bayesviz.lecturer.hand_back import typeset
-from bayesviz.lecturer.hand_back.typeset import comment, formula, prose
+from bayesviz.lecturer.hand_back import markup
+from bayesviz.lecturer.hand_back.markup import comment, formula, prose
 
 
 def parsed(markup):
@@ -103,7 +103,7 @@ def test_a_comment_has_formulas_and_lines():
 def test_equals_signs_line_up_in_chromium():
     from lab_driver import chromium
 
-    template = (Path(typeset.__file__).parent / "templates/page.html").read_text(encoding="utf-8")
+    template = (Path(markup.__file__).parent / "templates/page.html").read_text(encoding="utf-8")
     style = re.search("(?s)<style>.*</style>", template)[0]
     with chromium() as browser:
         page = browser.new_page()

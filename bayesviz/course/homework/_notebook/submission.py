@@ -11,11 +11,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ...language import LANGUAGES, N_, catalogue
-from ...phrases import half_width
-from .fullwidth import as_python
+from ....language import LANGUAGES, N_, catalogue
+from ....phrases import half_width
+from .._marking.outcomes import Phrase
+from .cell_code import as_python
 from .outline import ID_CELL, STAMP, VERSION
-from .words import Phrase
 
 MAX_BYTES = 50 * 2**20
 MAX_CELLS = 2000

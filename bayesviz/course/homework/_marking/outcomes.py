@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable
 from typing import Any, Self
 
-from ... import language
-from ...phrases import listed
+from .... import language
+from ....phrases import listed
 
+RIGHT, WRONG, NOT_ATTEMPTED = "right", "wrong", "not attempted"
 _PLACE = re.compile(r"lesson (\d+), sections? (\d+(?:(?:, | and | to )\d+)*)")
 
 

@@ -1,21 +1,29 @@
 """Prove that a variant can be solved, by running the master's own solution in this process."""
 
 import contextlib
+import inspect
 import io
 from typing import Any
 
-from ...course.homework.checking import NO_HINT, RIGHT, compiled, load_tests, outcome
+from ...course.homework._marking.hidden_tests import compiled, load_tests, outcome
+from ...course.homework._marking.outcomes import RIGHT
+from ...course.homework._marking.trial import Check, Variables, advice_of, visible_checks_go_to
 from ..master import Master
 
 
 def outcomes(master: Master, numbers: str, answers: dict[str, str]) -> tuple[list[str], list[str]]:
-    """Each hidden test's outcome and each visible check's verdict, for these answer cells.
+    """Each hidden test's outcome and each visible check's advice, if any, on these answer cells.
 
     Only for code that the lecturer wrote: nothing here limits what it does.
     """
     variables: dict[str, Any] = {}
-    results, verdicts = [], io.StringIO()
+    results, told = [], []
     parts = {question.id: question.parts for question in master.questions}
+
+    def listen(check: Check, scope: Variables) -> None:
+        if advice := advice_of(check, scope):
+            told.append(f"{', '.join(inspect.signature(check).parameters)}: {advice}")
+
     with contextlib.redirect_stdout(io.StringIO()):
         tests = load_tests(master.test_sources(numbers))
         if len(tests) != len(master.parts):
@@ -27,10 +35,10 @@ def outcomes(master: Master, numbers: str, answers: dict[str, str]) -> tuple[lis
                 exec(compiled(answers.get(cell.question, master.released[cell.id])), variables)
             elif cell.role == "check":
                 # Grading skips visible checks, so what they define must not reach the tests.
-                with contextlib.redirect_stdout(verdicts):
+                with visible_checks_go_to(listen):
                     exec(compiled(master.released[cell.id]), dict(variables))
                 results += [outcome(tests[part.index], variables) for part in parts[cell.question]]
-    return results, verdicts.getvalue().splitlines()
+    return results, told
 
 
 def solutions(master: Master) -> dict[str, str]:
@@ -41,7 +49,7 @@ def solutions(master: Master) -> dict[str, str]:
 def verify(master: Master, numbers: str, blank_too: bool = False) -> None:
     """Raise unless the solution earns full marks with no hint and a blank copy earns none."""
     try:
-        results, verdicts = outcomes(master, numbers, solutions(master))
+        results, told = outcomes(master, numbers, solutions(master))
         blank = outcomes(master, numbers, {})[0] if blank_too else []
     except Exception as error:
         faults = [f"a cell raised {error!r}"]
@@ -52,7 +60,7 @@ def verify(master: Master, numbers: str, blank_too: bool = False) -> None:
             for label, result in zip(labels, results, strict=True)
             if result != RIGHT
         ]
-        faults += [f"the solution is told {v!r}" for v in verdicts if not v.endswith(NO_HINT)]
+        faults += [f"the solution is told {advice!r}" for advice in told]
         faults += [f"a blank copy passes {labels[i]!r}" for i, r in enumerate(blank) if r == RIGHT]
     if faults:
         drawn = "; ".join(numbers.splitlines())

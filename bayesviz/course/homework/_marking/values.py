@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from ...language import _
-from ...phrases import half_width, spelling
-from ...symbolic.answers import Term, has_any_size, with_floats
-from ..compare import as_numbers, is_blank
+from ....language import _
+from ....phrases import half_width, spelling
+from ....symbolic.answers import Term, has_any_size, with_floats
+from ...compare import as_numbers, is_blank
 
 _MAX_NODES = 400  # of a formula that is worth printing
 _MAX_ENTRIES = 50

@@ -1,0 +1,1 @@
+"""What is in a homework notebook, as it is released and as it comes back."""
