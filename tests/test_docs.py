@@ -8,16 +8,42 @@ ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/**/*.md"))]
 
 
+def without_code(page):
+    return re.sub(r"^(`{3,}).*?^\1$", "", page.read_text("utf-8"), flags=re.S | re.M)
+
+
+def anchors(page):
+    """The names that GitHub gives to a page's headings."""
+    headings = re.findall(r"^#+ (.*)", without_code(page), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def links(page):
+    """The file and the anchor of each link within the project."""
+    folder = ROOT / "notebooks" if page.parent == ROOT / "notebooks/src" else page.parent
+    prose = re.sub(r"`[^`]*`|\$\$.*?\$\$|\$[^$]*\$", "", without_code(page), flags=re.S)
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        yield (folder / path).resolve() if path else page, anchor
+
+
 @pytest.mark.parametrize(
     "page", PAGES + sorted(ROOT.glob("notebooks/src/*.md")), ids=lambda p: p.name
 )
 def test_links_lead_somewhere(page):
-    folder = ROOT / "notebooks" if page.parent == ROOT / "notebooks/src" else page.parent
-    prose = re.sub(
-        r"```.*?```|`[^`]*`|\$\$.*?\$\$|\$[^$]*\$", "", page.read_text("utf-8"), flags=re.S
-    )
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
-    assert [target for target in targets if not (folder / target).exists()] == []
+    assert [file for file, _ in links(page) if not file.exists()] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda p: p.name)
+def test_links_lead_to_a_heading(page):
+    to_headings = [(file, anchor) for file, anchor in links(page) if anchor]
+    assert [(file, anchor) for file, anchor in to_headings if anchor not in anchors(file)] == []
+
+
+@pytest.mark.parametrize("reader", ["student", "lecturer", "contributor"])
+def test_a_reader_s_first_page_leads_to_the_others(reader):
+    first = ROOT / "docs" / reader / "README.md"
+    assert first in dict(links(ROOT / "README.md"))
+    assert set(first.parent.glob("*.md")) - set(dict(links(first))) == {first}
 
 
 def test_ci_runs_the_readme_s_tests_and_then_the_rest():

@@ -1,6 +1,6 @@
 """Random terms through the command line, checked after every command against a model.
 
-The model follows docs/lecturer/homework.md, and shares no code with the lecturer's commands.
+The model follows docs/lecturer/grading.md, and shares no code with the lecturer's commands.
 A failure prints the history that led to it.
 """
 
