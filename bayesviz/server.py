@@ -15,7 +15,7 @@ from jupyter_server.services.kernels.connection.base import deserialize_msg_from
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 
 PATIENCE = 0.1  # seconds that a figure's work may take before the kernel is shown as busy
-_FROM_A_FIGURE = b'"content":{"sender":"bv-'  # see view/browser/outbox.js
+_SENDER = "bv-"  # how a figure's own name begins: see view/browser/outbox.js
 
 
 class FigureConnection(ZMQChannelsWebsocketConnection):
@@ -33,7 +33,7 @@ class FigureConnection(ZMQChannelsWebsocketConnection):
     def handle_incoming_message(self, incoming_msg: Any) -> None:
         if self.subprotocol == "v1.kernel.websocket.jupyter.org":
             header, _, _, content = deserialize_msg_from_ws_v1(incoming_msg)[1][:4]
-            if _FROM_A_FIGURE in content:
+            if _is_from_a_figure(content):
                 self._moves[json.loads(header)["msg_id"]] = None
                 self.websocket_handler.set_nodelay(True)
         super().handle_incoming_message(incoming_msg)
@@ -51,6 +51,15 @@ class FigureConnection(ZMQChannelsWebsocketConnection):
             if held := self._moves.pop(request, None):
                 held.cancel()
         send(stream, outgoing_msg)
+
+
+def _is_from_a_figure(content: bytes) -> bool:
+    if f'"{_SENDER}'.encode() not in content:  # most messages, which need no parsing
+        return False
+    try:
+        return json.loads(content)["data"]["content"]["sender"].startswith(_SENDER)
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return False
 
 
 def _jupyter_server_extension_points() -> list[dict[str, str]]:

@@ -8,7 +8,7 @@ const SHORTEST_GAP = 40; // milliseconds between them
 const PATIENCE = 3000;
 
 export class Outbox {
-  sender = uniqueName();
+  sender = uniqueName(); // server.py knows a figure's messages by the "bv-" that begins this
   serial = 0; // of the last event
   answered = 0; // and of the last that Python has taken
   events = []; // {serial, kind, name, values, due}; one that has been sent is no longer due
