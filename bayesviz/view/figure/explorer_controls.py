@@ -32,7 +32,7 @@ def fitted_sliders(
     spreads, means = {}, {}
     for axis, name in enumerate(names):
         (low, high), sigma = window[axis], sigmas(model)[:, axis]
-        index = subscript(axis + 1) * (model.dimension > 1)
+        index = subscript(axis + 1) if model.dimension > 1 else ""
         feature = "" if name == f"x{index}" else name
         step = round_step((high - low) / 100)
         low = step * math.floor(min(low, model.means[:, axis].min()) / step)

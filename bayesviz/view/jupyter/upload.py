@@ -8,7 +8,6 @@ from typing import Any
 import ipywidgets as widgets
 import pandas as pd
 
-from bayesviz import explore
 from bayesviz.gaussian import GaussianBayes
 from bayesviz.language import _
 from bayesviz.phrases import sentences
@@ -17,6 +16,7 @@ from ..figure.controls import Control
 from ..upload.menus import label_of, short_labels
 from ..upload.preview import paragraphs
 from ..upload.state import CONTROLS, UploadState
+from .explorer import explore
 from .file_button import FileButton, size_advice
 from .form import Form
 from .still_output import display_with_still, widget_bundle

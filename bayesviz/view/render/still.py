@@ -159,7 +159,7 @@ def _artists(mark: Mark, ax: "Axes", page: int) -> Sequence["Artist"]:
         return [arrow]
     if mark.kind == "text":
         offset = tuple(_POINTS_PER_PIXEL * np.array(mark.offset))
-        halo = [withStroke(linewidth=2, foreground="white", alpha=0.7)] * (page == LIGHT)
+        halo = [withStroke(linewidth=2, foreground="white", alpha=0.7)] if page == LIGHT else []
         look: dict[str, Any] = _plain(mark.text, mark.size, page)
         look |= {"color": color, "ha": mark.align, "va": "center"}
         look |= {"textcoords": "offset points", "path_effects": halo}
@@ -173,6 +173,7 @@ def _line_style(mark: Mark, page: int) -> dict[str, Any]:
         dashes = "--" if mark.dash else "-"
         return {"color": color, "alpha": mark.opacity, "linewidth": size, "linestyle": dashes}
     shape = MARKERS[mark.marker]
+    white_rim = 0.6 if mark.size > 4 else 0
     return {
         "linestyle": "none",
         "alpha": mark.opacity,
@@ -180,7 +181,7 @@ def _line_style(mark: Mark, page: int) -> dict[str, Any]:
         "markersize": 2 * size * np.abs(shape).max(),
         "markerfacecolor": "none" if mark.hollow else color,
         "markeredgecolor": color if mark.hollow else "white",
-        "markeredgewidth": 0.9 if mark.hollow else 0.6 * (mark.size > 4),
+        "markeredgewidth": 0.9 if mark.hollow else white_rim,
     }
 
 

@@ -25,12 +25,17 @@ _SHIFTS = {"left": 1, "center": 0, "right": -1}
 
 @lru_cache(maxsize=1024)
 def text_width(text: str, size: float) -> float:
-    """Roughly, in pixels: the reader's font is not known."""
+    """Roughly, in pixels: the reader's font is not known.
+
+    What `phrases.columns` counts as two is a whole em here.
+    """
 
     def ems(letter: str) -> float:
         if is_wide(letter) or letter in "%mwMW":
             return 1
-        return 0.34 if letter in " .,:;|()ijlft" else 0 if unicodedata.combining(letter) else 0.6
+        if letter in " .,:;|()ijlft":
+            return 0.34
+        return 0 if unicodedata.combining(letter) else 0.6
 
     return size * sum(map(ems, text))
 

@@ -168,11 +168,10 @@ class ModelPicture:
             height = model.priors[k] * model.density(x[:, None])[:, k]
             marks.append(Mark("curve", [np.column_stack([x, height])], look, size=2.25))
         peaks = np.column_stack([model.means, model.priors * model.density(model.means).diagonal()])
-        return (
-            marks
-            + self._means(peaks)
-            + ([Mark("curve", cuts, label=_("boundary"), size=1.5)] * bool(cuts))
-        )
+        marks += self._means(peaks)
+        if cuts:
+            marks.append(Mark("curve", cuts, label=_("boundary"), size=1.5))
+        return marks
 
     def _plane_marks(self, window: Window) -> list[Mark]:
         model, looks = self.model, self._decisions
@@ -189,5 +188,5 @@ class ModelPicture:
         labelled = tuple(sorted(radii)[-1:]) if crowded else radii
         means, covariances = tuple(model.means.flat), tuple(model.covariances.flat)
         marks = ellipse_marks(means, covariances, tuple(self.looks), radii, labelled, window)
-        legend = _("holds {shares}").format(shares=listed(map(mass_label, radii))) * bool(radii)
+        legend = _("holds {shares}").format(shares=listed(map(mass_label, radii))) if radii else ""
         return [*marks, Mark("curve", [], "muted", legend, size=1.4)]

@@ -41,7 +41,7 @@ def areas(regions: Regions, looks: Looks) -> list[Mark]:
 def borders(regions: Regions) -> list[Mark]:
     lines = [line for pair in regions.borders.values() for line in pair]
     return [
-        Mark("curve", lines, label=_("boundary") * bool(lines), size=1.75),
+        Mark("curve", lines, label=_("boundary") if lines else "", size=1.75),
         Mark("points", [line for line in lines if len(line) == 1], size=2.5),
     ]
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from functools import lru_cache
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,6 +18,7 @@ from .marks import Limits, Mark, Panel, Ticks, Window, describe, round_ticks
 from .style import MARKERS, Color, marker_of, shades
 
 Layer = Callable[[Window], Iterable[Mark]]
+Bundle = tuple[dict, dict]  # an output's data and metadata, as Jupyter takes them
 
 
 class Scene:
@@ -212,7 +213,7 @@ class Scene:
     def __or__(self, other: "Scene | Row") -> "Row":
         return Row([self, *scenes_in(other)])
 
-    def _repr_mimebundle_(self, **_: Any) -> tuple[dict, dict]:
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
         return Row([self])._repr_mimebundle_()
 
     def copy(self) -> Self:
@@ -275,13 +276,13 @@ class Scene:
 class Row(tuple[Scene, ...]):
     """Scenes side by side, as `left | right` makes them."""
 
+    renderer: ClassVar[Callable[[Sequence[Panel]], Bundle]]  # chosen in `view/__init__.py`
+
     def __or__(self, other: "Scene | Row") -> "Row":
         return Row([*self, *scenes_in(other)])
 
-    def _repr_mimebundle_(self, **_: Any) -> tuple[dict, dict]:
-        from ..render.still import still_bundle  # Jupyter asks the scene itself for its picture
-
-        return still_bundle([scene.panel() for scene in self])
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
+        return Row.renderer([scene.panel() for scene in self])
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         # IPython would otherwise replace the text alternative with a tuple's repr.
