@@ -1,11 +1,20 @@
-"""The language of what students read. Values that programs read are never translated."""
+"""The language of what students read. Values that programs read are never translated.
 
+`_` gives a message in the reader's language, which is the one that `use_language` chose. Code that
+writes for someone else, as the grader does for each student, runs in a block of `in_language`.
+"""
+
+import contextlib
+import functools
 import gettext
+from collections.abc import Iterator
+from contextvars import ContextVar
 from pathlib import Path
 
 LANGUAGES = {"en": "English", "zh": "简体中文"}
 
-_catalogue = gettext.NullTranslations()
+_chosen = "en"
+_of_block: ContextVar[str] = ContextVar("language", default="")  # each thread has its own
 
 
 def edition(language: str, folder: Path) -> Path:
@@ -13,6 +22,7 @@ def edition(language: str, folder: Path) -> Path:
     return folder if language == "en" else folder / language
 
 
+@functools.cache
 def catalogue(language: str) -> gettext.NullTranslations:
     """A language's translations, whichever language is in use."""
     if language not in LANGUAGES:
@@ -26,18 +36,44 @@ def use_language(language: str) -> None:
 
     >>> use_language("en")
     """
-    global _catalogue
-    _catalogue = catalogue(language)
+    global _chosen
+    catalogue(language)  # an unknown one is refused
+    _chosen = language
+
+
+@contextlib.contextmanager
+def in_language(language: str) -> Iterator[None]:
+    """Give the messages of a block in this language, whichever is in use.
+
+    >>> with in_language("zh"):
+    ...     current_language()
+    'zh'
+    """
+    catalogue(language)
+    before = _of_block.set(language)
+    try:
+        yield
+    finally:
+        _of_block.reset(before)
+
+
+def current_language() -> str:
+    return _of_block.get() or _chosen
+
+
+def in_every_language(message: str) -> list[str]:
+    """Each form in which a student may have met the message."""
+    return [catalogue(language).gettext(message) for language in LANGUAGES]
 
 
 def _(message: str) -> str:
     """The message in the reader's language."""
-    return _catalogue.gettext(message)
+    return catalogue(current_language()).gettext(message)
 
 
 def pgettext(context: str, message: str) -> str:
     """Like `_`, for a message whose translation depends on where it stands."""
-    return _catalogue.pgettext(context, message)
+    return catalogue(current_language()).pgettext(context, message)
 
 
 def N_(message: str) -> str:

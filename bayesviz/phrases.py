@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from .language import _, pgettext
 
@@ -44,7 +44,7 @@ def columns(text: str) -> int:
     return len(text) + sum(map(is_wide, text))
 
 
-def listed(items: Iterable[str], pgettext: Callable[[str, str], str] = pgettext) -> str:
+def listed(items: Iterable[str]) -> str:
     """Names or numbers, with commas between."""
     return pgettext("between names", ", ").join(items)
 

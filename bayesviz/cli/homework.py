@@ -325,7 +325,9 @@ def _deadline(text: str) -> str:
     if text.strip().lower() == "none":
         return ""
     try:
-        return datetime.fromisoformat(text.strip() + " 23:59" * (":" not in text)).isoformat()
+        return datetime.fromisoformat(
+            text.strip() if ":" in text else f"{text.strip()} 23:59"
+        ).isoformat()
     except ValueError:
         raise argparse.ArgumentTypeError(f"write {text!r} like '2026-10-02 23:59'") from None
 

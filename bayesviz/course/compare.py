@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..language import LANGUAGES, _, catalogue
+from ..language import _, in_every_language
 from ..phrases import half_width
 
 THREE_FIGURES = 5e-3  # the most that rounding to three significant figures changes a number by
@@ -185,7 +185,8 @@ def same_choice(answer: Any, expected: Any) -> bool:
     several = list | tuple | set | frozenset | np.ndarray
     if isinstance(expected, several) and isinstance(answer, str):
         letters = all(len(_plain(item)) == 1 for item in expected)  # then a space parts them too
-        parts = re.split(r"(?i)[,、;&]|\band\b" + r"|[\s和与及]" * letters, half_width(answer))
+        joints = r"(?i)[,、;&]|\band\b"
+        parts = re.split(rf"{joints}|[\s和与及]" if letters else joints, half_width(answer))
         answer = [part for part in parts if _plain(part)]
         if letters and len(answer) == 1 and _plain(answer[0]).isalpha():
             answer = list(_plain(answer[0]))  # "bde"
@@ -195,9 +196,7 @@ def same_choice(answer: Any, expected: Any) -> bool:
     )
     if not all(map(str.isascii, got)):
         english = {
-            _plain(catalogue(language).gettext(word)): word
-            for language in LANGUAGES
-            for word in filter(None, want)
+            _plain(form): word for word in filter(None, want) for form in in_every_language(word)
         }
         got = {word if word in want else english.get(word, word) for word in got}
     return got == want

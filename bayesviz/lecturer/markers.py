@@ -1,20 +1,19 @@
 """Take the solutions and hidden tests out of a master's cells. The markers are nbgrader's."""
 
 import re
-from collections.abc import Callable
 
 from ..course.homework._notebook.outline import Cell
-from ..language import N_
+from ..language import N_, _
 
 PROSE = ("text", "written")
 STUB = N_("YOUR ANSWER HERE")
 
 
-def blanked(cell: Cell, _: Callable[[str], str]) -> str:
-    """A cell's text as the student gets it."""
+def blanked(cell: Cell, prose_stub: str) -> str:
+    """A cell's text as the student gets it. `prose_stub` stands where words are to be written."""
     if cell.role == "numbers":
         return ""
-    stub = _(STUB) if cell.role in PROSE else "..."  # it doesn't raise, so Run All works
+    stub = prose_stub if cell.role in PROSE else "..."  # it doesn't raise, so Run All works
     source = _without("SOLUTION", cell.source, cell, ("answer", "written"), stub)
     if cell.role in ("answer", "written") and source == cell.source:
         source = stub

@@ -16,10 +16,10 @@ import nbformat
 import numpy as np
 
 from ..course import twins
-from ..course.homework._marking import outcomes
 from ..course.homework._marking.hidden_tests import VISIBLE
 from ..course.homework._notebook.outline import Cell, Outline, Part, Question
-from ..language import catalogue
+from ..language import _, current_language, in_language, pgettext
+from ..phrases import listed
 from .markers import PROSE, STUB, blanked
 
 BUILT_IN = Path(__file__).parent / "masters"
@@ -27,6 +27,8 @@ _ROLES = ("numbers", "figure", "answer", "check", "written")
 _NOTES = ("given", "reread")
 _HIDDEN = re.compile(r"^[^\n]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS[^\n]*$", re.S | re.M)
 _POINTS = re.compile(r"\s*[(（](\d+(?:\.\d+)?) ?(?:points?|分)[)）]")
+_PLACE = re.compile(r"lesson (\d+), sections? (\d+(?:(?:, | and | to )\d+)*)")
+_LONGEST_LINE = 85  # of a numbers cell
 _RESERVED = {"student", "name", "status", "score", "max_score", "notes"}
 
 
@@ -45,13 +47,15 @@ class Master(Outline):
         self.name, self.text, self.language = name, text, language
         self.languages = languages or {"en": {}}
         self._editions = {language: self}
-        self._catalogue, self._words = catalogue(language), self.languages.get(language, {})
         try:
             self.cells = _cells(text)
             self.questions = _questions(self.cells)
-            if language != "en":
-                self._translate(lambda kind, text: self._words.get(f"{kind} {text}", text))
-            self.released = {cell.id: blanked(cell, self.gettext) for cell in self.cells}
+            with in_language(language):
+                if language != "en":
+                    self._translate(self.languages.get(language, {}))
+                self.released = {
+                    cell.id: blanked(cell, self.translated(STUB)) for cell in self.cells
+                }
         except (ValueError, SyntaxError, nbformat.ValidationError) as error:
             raise ValueError(f"The master of {name} is faulty: {error}") from error
         self.points = sum(question.points for question in self.questions)
@@ -82,7 +86,8 @@ class Master(Outline):
         if language == "en":
             return {}
         ours = _translator(language, self.name)
-        found = {f"string {STUB}": catalogue(language).gettext(STUB)}  # marks an empty answer
+        with in_language(language):
+            found = {f"string {STUB}": _(STUB)}  # marks an empty answer
 
         def record(kind: str, text: str) -> str:
             if ours(kind, text) != text:
@@ -93,7 +98,10 @@ class Master(Outline):
             twins.translate_markdown(self.text, record)
         return found
 
-    def _translate(self, translate: twins.Translate) -> None:
+    def _translate(self, passages: dict[str, str]) -> None:
+        def translate(kind: str, text: str) -> str:
+            return passages.get(f"{kind} {text}", text)
+
         for place, cell in enumerate(self.cells):
             walk = twins.translate_markdown if cell.role in PROSE else twins.translate_code
             with contextlib.suppress(SyntaxError):  # a figure's cell may hold IPython's magics
@@ -104,18 +112,15 @@ class Master(Outline):
                 title=new.title,
                 prompt=new.prompt,
                 model_answer=new.model_answer,
-                reread=outcomes.places(old.reread, self.pgettext),
+                reread=_places(old.reread),
             )
             for old, new in zip(self.questions, _questions(self.cells), strict=True)
         ]
 
-    def gettext(self, text: str) -> str:
-        """Words of ours, or a part's label or hint, in this edition's language."""
-        own = self._words.get(f"string {text}") or self._words.get(f"label {text}")
-        return own or (text and self._catalogue.gettext(text))
-
-    def pgettext(self, context: str, text: str) -> str:
-        return self._catalogue.pgettext(context, text)
+    def translated(self, text: str) -> str:
+        """Like `_`, for a part's label or hint. What it was released with comes first."""
+        passages = self.languages.get(current_language(), {})
+        return passages.get(f"string {text}") or passages.get(f"label {text}") or (text and _(text))
 
     def draw(self, seed: str) -> str:
         """The text of a numbers cell, from the master's `variant` function."""
@@ -161,6 +166,17 @@ def _translator(language: str, name: str) -> twins.Translate:
     return lambda kind, english: look_up(f"{name} {kind}", english)
 
 
+def _places(reread: str) -> str:
+    """A question's `reread`, translated if it is like "lesson 04, sections 1 to 3"."""
+    found = _PLACE.findall(reread)
+    if not found or _PLACE.sub("", reread).replace(", and ", ""):
+        return reread
+    template = pgettext("homework", "lesson {lesson}, section {sections}")
+    sections = [(lesson, re.split(", | and ", n.replace(" to ", "–"))) for lesson, n in found]
+    each = [template.format(lesson=n, sections=listed(some)) for n, some in sections]
+    return listed(each)
+
+
 def _unmarked(source: str) -> str:
     return re.sub(r"^.*(BEGIN|END) (SOLUTION|HIDDEN TESTS).*\n?", "", source, flags=re.M).strip(
         "\n"
@@ -175,7 +191,7 @@ def _assignment(name: str, value: Any) -> str:
         raise ValueError(f"{name} must be a number, text, list or array, not {plain!r}") from None
     is_array = isinstance(value, np.ndarray)
     text = _literal(plain)
-    if len(name + text) > 85 and isinstance(plain, list):
+    if len(name + text) > _LONGEST_LINE and isinstance(plain, list):
         text = "[\n" + "".join(f"    {_literal(row)},\n" for row in plain) + "]"
         text = f"\n{textwrap.indent(text, '    ')}\n" if is_array else text
     return f"{name} = np.array({text})" if is_array else f"{name} = {text}"

@@ -2,7 +2,6 @@ import csv
 import json
 import re
 import zipfile
-from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -11,6 +10,7 @@ from bayesviz import use_language
 from bayesviz.cli import main
 from bayesviz.course.homework._marking import hidden_tests
 from bayesviz.course.homework._notebook.telling import GRADING
+from bayesviz.course.homework._run.process import failure
 from bayesviz.lecturer.record.entries import Result
 from bayesviz.lecturer.record.folder import Course
 from bayesviz.lecturer.record.journal import Record
@@ -165,7 +165,7 @@ def quick_runs(monkeypatch):
             try:
                 exec(request[1], self.variables)
             except Exception as error:
-                return {"error": f"{type(error).__name__}: {error}"}
+                return failure(error)
             return {}
 
         prepare = close = lambda *arguments: None
@@ -179,10 +179,10 @@ def quick_runs(monkeypatch):
             self.tests = hidden_tests.load_tests(master.test_sources(numbers))
 
         def test(self, kernel, part, deadline):
-            return asdict(hidden_tests.judge(self.tests[part], kernel.variables))
+            return hidden_tests.judge(self.tests[part], kernel.variables)
 
         def review(self, kernel, part, deadline):
-            return {}
+            return None
 
         __init__ = begin = close = lambda *arguments: None
 

@@ -19,7 +19,7 @@ from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
 from ...course.colab_cell import IS_INSTALLED
-from ...language import LANGUAGES, N_, catalogue
+from ...language import LANGUAGES, N_, _, in_language
 
 Notebook = dict[str, Any]
 Cell = dict[str, Any]
@@ -130,7 +130,8 @@ class ColabBranch:
                 cell["metadata"]["cellView"] = "form"  # Colab's word for a folded cell
         code = "".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
         language = next((one for one in LANGUAGES if f'use_language("{one}")' in code), "en")
-        source = textwrap.indent(catalogue(language).gettext(_ADVICE), "# ") + "\n"
+        with in_language(language):
+            source = textwrap.indent(_(_ADVICE), "# ") + "\n"
         source += _INSTALL.format(
             is_installed=IS_INSTALLED, requirement=f"git+{self.repository}@{self.name}"
         )

@@ -8,7 +8,7 @@ from IPython.display import display
 from ...language import _
 from ..checks import Feedback
 from ._marking.hidden_tests import judge, load_tests
-from ._marking.outcomes import NOT_ATTEMPTED, RIGHT, WRONG, sentence, term
+from ._marking.outcomes import NOT_ATTEMPTED, RIGHT, WRONG, as_sentence, term
 from ._notebook.telling import VALIDATING, tell
 
 SEPARATOR = "\n# ----\n"
@@ -36,10 +36,8 @@ class Practice:
         for test in self._tests:
             if test.question != question:
                 continue
-            verdict, name = (
-                judge(test, variables),
-                _("{number}, {part}").format(number=number, part=test.label),
-            )
+            verdict = judge(test, variables)
+            name = _("{number}, {part}").format(number=number, part=test.label)
             if VALIDATING in os.environ:
                 tell(f"{name}: {term(verdict.outcome)}", verdict.outcome == RIGHT)
             elif verdict.outcome == RIGHT:
@@ -47,5 +45,5 @@ class Practice:
             elif verdict.outcome == NOT_ATTEMPTED:
                 display(Feedback(name, "unattempted"))
             else:
-                raised = "" if verdict.outcome == WRONG else sentence(term(verdict.outcome))
+                raised = "" if verdict.outcome == WRONG else as_sentence(verdict.outcome)
                 display(Feedback(name, "wrong", f"{raised} {verdict.mistake}".strip(), test.hint))

@@ -8,20 +8,24 @@ import threading
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ...language import _
 from ...phrases import listed
-from ._marking.outcomes import NOT_ATTEMPTED, in_words, term
-from ._marking.values import shown
+from ._marking.hidden_tests import Verdict
+from ._marking.outcomes import NOT_ATTEMPTED, term
+from ._marking.values import Shown, shown
 from ._notebook.outline import Outline
 from ._notebook.submission import Submission, parse
 from ._notebook.telling import GRADING, tell
 from ._notebook.variants import folded
 from ._run import remarks, runner
 from ._run.plan import Plan, Step, plan
-from ._run.process import GraderError, Message, Process, spawn
+from ._run.process import GraderError, Process, spawn
 from .own_numbers import opened
+
+_LONGEST_VALUE = 70  # letters
+_MOST_ERRORS = 5
 
 
 def check_notebook(assignment: str, path: str | Path | None = None) -> None:
@@ -60,7 +64,7 @@ def check_notebook(assignment: str, path: str | Path | None = None) -> None:
         answers, problems = [], [_("This check could not run: {error}").format(error=error)]
     print("\n".join(["", *answers, ""]))
     if problems:
-        lines = [_("Before you hand in:"), *(f"✗ {in_words(one)}" for one in problems)]
+        lines = [_("Before you hand in:"), *(f"✗ {one}" for one in problems)]
         tell("\n".join(lines), is_good=False)
     else:
         print(_("✓ Every question has an answer, and the grader will see what you see."))
@@ -90,9 +94,10 @@ class _Reader:
     def begin(self) -> None:
         pass
 
-    def test(self, kernel: Process, part: int, deadline: float) -> Message:
-        value = kernel.ask(["show", self._names[part]], deadline)
-        return {"outcome": "read" if value else NOT_ATTEMPTED, "value": value}
+    def test(self, kernel: Process, part: int, deadline: float) -> Verdict:
+        name = self._names[part]
+        value = cast(Shown, kernel.ask(["show", name], deadline))
+        return Verdict("read" if value else NOT_ATTEMPTED, values={name: value})
 
     review = test
 
@@ -101,9 +106,7 @@ def _rehearse(
     file: Submission, record: dict[str, Any], screen: dict[str, Any]
 ) -> tuple[list[str], list[str]]:
     if file.fault:
-        return [], [
-            _("The grader can't read this file: {fault}.").format(fault=in_words(file.fault))
-        ]
+        return [], [_("The grader can't read this file: {fault}.").format(fault=_(file.fault))]
     outline, numbers = Outline.from_public(record["outline"]), record.get("numbers")
     if numbers is None:  # the notebook for the whole class
         typed, numbers = opened.get(record["assignment"], ("", ""))
@@ -125,10 +128,10 @@ def _rehearse(
     lines, blank, differing, changed = [], [], [], []
     for question, part in asked:
         name = part.label
-        graded = run.verdicts.get(part.index, {}).get("value", {})
-        last, seen = run.at_the_end.get(part.index, {}).get("value", {}), shown(screen.get(name))
-        value = _("a function") if "code" in graded else graded.get("text", term(NOT_ATTEMPTED))
-        lines.append(f"{question.id}  {name}: {value if len(value) <= 70 else value[:69] + '…'}")
+        graded = run.verdicts[part.index].values[name] if part.index in run.verdicts else {}
+        last = run.at_the_end[part.index].values[name] if part.index in run.at_the_end else {}
+        seen = shown(screen.get(name))
+        lines.append(f"{question.id}  {name}: {_briefly(graded)}")
         if last != seen and (seen or name not in spared):
             differing.append(name)
         elif not graded:
@@ -137,6 +140,11 @@ def _rehearse(
             changed.append(name)
     blank += [q.id for q in outline.questions if not q.parts and not work.answers[q.id]]
     return lines, _problems(work, steps, run, blank, differing, changed)
+
+
+def _briefly(value: Shown) -> str:
+    text = _("a function") if "code" in value else value.get("text", term(NOT_ATTEMPTED))
+    return text if len(text) <= _LONGEST_VALUE else f"{text[: _LONGEST_VALUE - 1]}…"
 
 
 def _problems(
@@ -148,14 +156,14 @@ def _problems(
     changed: list[str],
 ) -> list[str]:
     problems = [
-        _("The run stopped in {where}: {why}.").format(
-            where=in_words(steps[i].where), why=term(why)
-        )
+        _("The run stopped in {where}: {why}.").format(where=steps[i].where(), why=term(why))
         for i, why in run.stopped.items()
     ]
-    errors = [(i, error) for i, error in run.errors.items() if not remarks.UNDEFINED.match(error)]
-    problems += [remarks.error_remark(steps[index], error) for index, error in errors[:5]]
-    problems += remarks.undefined_names(steps, run.errors) + work.notes
+    errors = [(i, error) for i, error in run.errors.items() if not error.undefined]
+    problems += [
+        remarks.error_remark(steps[index], error) for index, error in errors[:_MOST_ERRORS]
+    ]
+    problems += remarks.undefined_names(steps, run.errors) + remarks.on_cells(work)
     problems += map(remarks.slider_remark, remarks.slider_readers(work.steps))
     differs = _(
         "A fresh run differs from your screen in: {names}. Save the notebook (Ctrl+S, or ⌘S) and "

@@ -15,9 +15,10 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from ...course.homework._marking.outcomes import RIGHT, sentence, term
+from ...course.homework._marking.outcomes import RIGHT, as_sentence
 from ...course.homework._notebook.submission import Submission, parse
 from ...course.homework._run.runner import Limits
+from ...language import _, in_language
 from .. import command
 from ..master import Master
 from ..people import People
@@ -30,7 +31,7 @@ from . import confine
 from .files import files
 from .intake import numbers_seen, version_of
 from .kernels import ConfinedKernels, Kernels
-from .result import PUBLIC, Marker
+from .result import Marker, notes_on_copying
 
 _PACKAGE = Path(__file__).parents[2]
 _NOBODY = 65534
@@ -110,22 +111,26 @@ def run(top: Path) -> None:
     kept = facts["masters"][str(version.master)]
     master = Master(name, kept["text"], kept["languages"])
     edition = master.edition(notebook.language)
-    _ = edition.gettext
 
-    if len(notebooks) != 1 or notebook.fault:
-        words = _("Hand in exactly one readable notebook: your {file}.")
-        results = _refusal(words.format(file=file_name(master, edition.language)))
-    elif not student and not (version.pool and notebook.worked_as):
-        results = _refusal(
-            _("Type your id between the quotes in the first cell, and run the notebook again.")
-        )
-    else:
-        seen = numbers_seen(notebook, version, student or "", name, people)
-        own = numbers_of(version, student, name) if student and owner and owner != student else None
-        with closing(_kernels(top)) as kernels:
-            on_seen, on_own = _run_on(kernels, master, notebook, seen, own)
-        results = _results(edition, on_own or on_seen, facts["visibility"])
-        results["tests"] += _remarks(edition, notebook, owner, on_seen, on_own)
+    with in_language(edition.language):
+        if len(notebooks) != 1 or notebook.fault:
+            words = _("Hand in exactly one readable notebook: your {file}.")
+            results = _refusal(words.format(file=file_name(master, edition.language)))
+        elif not student and not (version.pool and notebook.worked_as):
+            results = _refusal(
+                _("Type your id between the quotes in the first cell, and run the notebook again.")
+            )
+        else:
+            seen = numbers_seen(notebook, version, student or "", name, people)
+            own = (
+                numbers_of(version, student, name)
+                if student and owner and owner != student
+                else None
+            )
+            with closing(_kernels(top)) as kernels:
+                on_seen, on_own = _run_on(kernels, master, notebook, seen, own)
+            results = _results(edition, on_own or on_seen, facts["visibility"])
+            results["tests"] += _remarks(notebook, owner, on_seen, on_own)
     write_json(top / "results" / "results.json", results)
 
 
@@ -138,11 +143,10 @@ def _run_on(
 
 
 def _remarks(
-    edition: Master, notebook: Submission, owner: str | None, seen: Result, own: Result | None
+    notebook: Submission, owner: str | None, seen: Result, own: Result | None
 ) -> list[dict[str, Any]]:
     """Notes for the lecturer, and for a student with a classmate's id, who can still correct it."""
-    _, told = edition.gettext, []
-    notes = [note for note in seen.notes if note.startswith(PUBLIC)]
+    notes, told = notes_on_copying(seen.answers), []
     if own:
         notes.append(_BORROWED.format(owner, *(sum(one.scores.values()) for one in (seen, own))))
         words = _(
@@ -181,10 +185,10 @@ def _refusal(message: str) -> dict[str, Any]:
 
 
 def _results(master: Master, result: Result, visibility: str) -> dict[str, Any]:
-    tests, _ = [], master.gettext
+    tests = []
     for position, question in enumerate(master.questions, start=1):
         for place, part in enumerate(question.parts):
-            outcome = result.parts[question.id][place][2]
+            outcome = result.parts[question.id][place].outcome
             detail = result.details[question.id][place]
             lines = [
                 _("Your {name} is {value}.").format(
@@ -194,15 +198,12 @@ def _results(master: Master, result: Result, visibility: str) -> dict[str, Any]:
                 if "text" in value
             ]
             if outcome != RIGHT:
-                lines += [
-                    sentence(term(outcome, master.pgettext), master.pgettext),
-                    detail["mistake"],
-                ]
-                lines += [part.hint and _("Hint: {hint}").format(hint=_(part.hint))]
+                lines += [as_sentence(outcome), detail["mistake"]]
+                lines += [part.hint and _("Hint: {hint}").format(hint=master.translated(part.hint))]
                 lines += [question.reread and _("Reread {places}.").format(places=question.reread)]
             tests.append(
                 {
-                    "name": f"{question.title}: {_(part.label)}",
+                    "name": f"{question.title}: {master.translated(part.label)}",
                     "number": f"{position}.{place + 1}",
                     "score": part.points if outcome == RIGHT else 0,
                     "max_score": part.points,

@@ -17,7 +17,7 @@ from sympy.parsing import sympy_parser
 
 from ...course.homework._marking.hidden_tests import compiled, judge, load_tests
 from ...course.homework._marking.outcomes import RIGHT
-from ...course.homework._run.process import Message, Pipes, limit_memory
+from ...course.homework._run.process import Message, Pipes, failure, limit_memory
 from ...language import use_language
 from .rebuild import harmless
 from .remote import ASSIGNMENT, Kernel, Twin
@@ -143,4 +143,4 @@ def serve() -> None:
         try:
             pipes.write(getattr(bench, request[0])(*request[1:]))
         except Exception as error:
-            pipes.write({"error": f"{type(error).__name__}: {error}"[:300]})
+            pipes.write(failure(error))

@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 
+from ...course.homework._marking.hidden_tests import Verdict
 from ...course.homework._run import process
 from ...course.homework._run.process import GraderError, Message, Process, Stopped
 from ..master import Master
@@ -35,7 +36,7 @@ class Judge:
                 self._is_prepared = True
             reply = self._process.ask(self._load, time.monotonic() + process.START_SECONDS)
         except Stopped as stop:
-            reply = {"error": str(stop)}
+            reply = {"error": stop.why}
         except GraderError:
             self.close()
             raise
@@ -43,11 +44,12 @@ class Judge:
             self.close()
             raise GraderError(f"The assignment's own code failed ({reply['error']}).")
 
-    def test(self, kernel: Process, part: int, deadline: float) -> Message:
-        return self._relay(["test", part], kernel, deadline)
+    def test(self, kernel: Process, part: int, deadline: float) -> Verdict:
+        return Verdict(**self._relay(["test", part], kernel, deadline))
 
-    def review(self, kernel: Process, part: int, deadline: float) -> Message:
-        return self._relay(["review", part], kernel, deadline)
+    def review(self, kernel: Process, part: int, deadline: float) -> Verdict | None:
+        reply = self._relay(["review", part], kernel, deadline)
+        return Verdict(**reply) if reply else None
 
     def _relay(self, request: list[object], kernel: Process, deadline: float) -> Message:
         assert self._process

@@ -22,6 +22,7 @@ from .rebuild import rebuild
 
 ASSIGNMENT = "__assignment__"  # the module of what the tests define
 Twin = Callable[[], Any]  # works out what the master's solution has in the same place
+_LONGEST_NAME = 60
 _LIBRARIES = ("sklearn.", "scipy.", "matplotlib.", "bayesviz.", "pandas.", "numpy.random.")
 
 
@@ -58,9 +59,10 @@ class Kernel:
     def use(self, operation: str, twin: Twin, *arguments: Any, **options: Any) -> Any:
         reply = self.ask("use", operation, self._pickled((arguments, options)))
         if "error" in reply:
-            name, _, text = str(reply["error"]).partition(": ")
-            kind = _builtin(reply["kinds"])
-            raise (kind if name == kind.__name__ else type(name[:60], (kind,), {}))(text)
+            name, kind = str(reply["kinds"][0]), _builtin(reply["kinds"])
+            if name != kind.__name__:  # a class of the student's, or of a library's
+                kind = type(name[:_LONGEST_NAME], (kind,), {})
+            raise kind(str(reply["text"]))
         return self.value(reply["value"], twin)
 
     def _use_lent(self, number: int, operation: str, nodes: list[Node]) -> Any:

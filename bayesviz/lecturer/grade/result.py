@@ -1,31 +1,36 @@
-"""Grade one notebook: run it in a kernel, have a judge test its values, and say what was found."""
+"""Grade one notebook: run it in a kernel, have a judge test its values, and say what was found.
+
+Remarks are written twice: in English for the lecturer, and in the notebook's language.
+"""
 
 import contextlib
 import re
 import threading
+from collections.abc import Mapping
 from dataclasses import replace
+from itertools import chain
+from typing import cast
 
-from ...course.homework._marking.outcomes import NOT_ATTEMPTED, RIGHT, Phrase, in_words
+from ...course.homework._marking.hidden_tests import Verdict
+from ...course.homework._marking.outcomes import CUT_SHORT, NOT_ATTEMPTED, NOT_REACHED, RIGHT
+from ...course.homework._marking.values import Shown
+from ...course.homework._notebook.outline import Part
 from ...course.homework._notebook.submission import Submission
 from ...course.homework._run import process, remarks, runner
-from ...course.homework._run.plan import NUMBERS_CHANGED, Plan, plan
-from ...course.homework._run.process import Message
+from ...course.homework._run.plan import Plan, plan
 from ...course.homework._run.runner import Limits, Run
-from ...language import N_
+from ...language import _, in_language
 from ..master import Master
 from ..ours import is_our_solution
-from ..record.entries import Result
+from ..record.entries import Detail, PartResult, Result
 from .kernels import Kernels
 from .relay import Judge
 
-CUT_SHORT = "no value, as the cell raised an error"
-PUBLIC = "Word for word our public solution"
 # In early releases of Python 3.11, two threads can't parse at once (CPython issue 106905).
 PARSING = threading.Lock()
-_CORRECTED = N_(
-    "In {question}, {part} is right by the end of the notebook, but an answer counts with the "
-    "value that it has when the next question begins."
-)
+_MOST_ERRORS = 20
+_ERRORS_IN_NOTES = 3
+_LONGEST_VALUE, _LONGEST_MISTAKE = 3000, 1000  # letters
 
 
 class Marker:
@@ -40,63 +45,71 @@ class Marker:
         with PARSING:
             edition = master.edition(file.language)
             work = plan(edition, numbers, file)
-            copied = [name for name, answer in work.answers.items() if is_our_solution(answer)]
-        if not seen and NUMBERS_CHANGED in work.notes:
-            work.notes.remove(NUMBERS_CHANGED)
+            private = notes_on_copying(work.answers)
+        work.changes_numbers &= seen
         self._judge.assign(edition, numbers)
         start, language = self._kernels.kernel, edition.language
         run = runner.run(work.steps, start, self._judge, self._limits, language, self._cancel)
-        result = _result(edition, work, run, file, self._limits)
-        told = [
-            in_words(one, edition.gettext) for one in dict.fromkeys(result.notes + result.errors)
-        ]
-        private = [f"{PUBLIC}: {', '.join(copied)}."] if copied else []
-        return replace(result, language=language, told=told, notes=result.notes + private)
+        result = _result(edition, work, run)
+        lost = [q for q, parts in result.parts.items() if any(p.outcome != RIGHT for p in parts)]
+
+        def remarks_in(language: str) -> tuple[list[str], list[str]]:
+            with in_language(language):
+                errors = _errors(work, run, lost)
+                notes = _stops(edition, work, run, self._limits) + remarks.on_cells(work)
+                if lost:
+                    notes += errors[:_ERRORS_IN_NOTES] + _doubts(edition, work, run, file, lost)
+            return notes, errors
+
+        notes, errors = remarks_in("en")
+        told = list(dict.fromkeys(chain(*remarks_in(language))))
+        return replace(result, language=language, errors=errors, notes=notes + private, told=told)
 
     def close(self) -> None:
         with contextlib.suppress(OSError):
             self._judge.close()
 
 
+def notes_on_copying(answers: Mapping[str, str]) -> list[str]:
+    """For the lecturer alone."""
+    copied = [name for name, answer in answers.items() if is_our_solution(answer)]
+    return [f"Word for word our public solution: {', '.join(copied)}."] if copied else []
+
+
 def unreadable(master: Master, fault: str, language: str) -> Result:
-    edition = master.edition(language)
-    note = Phrase(N_("The file can't be read: {fault}."), fault=fault)
-    told = in_words(note, edition.gettext)
-    return Result("unreadable", language=edition.language, notes=[note], told=[told])
+    def note_in(language: str) -> str:
+        with in_language(language):
+            return _("The file can't be read: {fault}.").format(fault=_(fault))
+
+    language = master.edition(language).language
+    return Result("unreadable", language=language, notes=[note_in("en")], told=[note_in(language)])
 
 
-def _result(master: Master, work: Plan, run: Run, file: Submission, limits: Limits) -> Result:
-    outcomes = {part: str(run.outcome(part)) for part in run.verdicts}
+def _result(master: Master, work: Plan, run: Run) -> Result:
+    """All but the remarks."""
+    outcomes = {part: verdict.outcome for part, verdict in run.verdicts.items()}
     outcomes |= {work.steps[index].part: why for index, why in run.stopped.items()}
-    parts, scores, details = {}, {}, {}
-    for question in master.questions:
-        if not question.parts:
-            continue
-        found = [[p.label, p.points, outcomes.get(p.index, "not reached")] for p in question.parts]
-        for part, entry in zip(question.parts, found, strict=True):
-            if entry[2] == NOT_ATTEMPTED and _is_cut_short(part.names, work, run):
-                entry[2] = CUT_SHORT
-        parts[question.id] = found
-        details[question.id] = [_detail(run.verdicts.get(p.index, {})) for p in question.parts]
-        if any(part.index in outcomes for part in question.parts):
-            scores[question.id] = sum(
-                p.points for p in question.parts if outcomes.get(p.index) == RIGHT
-            )
-    lost = [name for name, found in parts.items() if any(how != RIGHT for *_, how in found)]
+
+    def result_of(part: Part) -> PartResult:
+        outcome = outcomes.get(part.index, NOT_REACHED)
+        if outcome == NOT_ATTEMPTED and _is_cut_short(part.names, work, run):
+            outcome = CUT_SHORT
+        return PartResult(part.label, part.points, outcome)
+
+    tested = [question for question in master.questions if question.parts]
+    parts = {question.id: [result_of(part) for part in question.parts] for question in tested}
     is_blank = work.blank and set(outcomes.values()) <= {NOT_ATTEMPTED}
-    # Where marks were lost, a note explains each undefined name.
-    errors = {i: e for i, e in run.errors.items() if not (lost and remarks.UNDEFINED.match(e))}
-    told = [remarks.error_remark(work.steps[index], error) for index, error in errors.items()][:20]
-    doubts = told[:3] + _doubts(master, work, run, file, lost) if lost else []
     return Result(
         status=next(iter(run.stopped.values()), "blank" if is_blank else "graded"),
-        scores=scores,
+        scores={
+            question.id: sum(part.points for part in parts[question.id] if part.outcome == RIGHT)
+            for question in tested
+            if any(part.index in outcomes for part in question.parts)
+        },
         parts=parts,
-        details=details,
+        details={q.id: [_detail(run.verdicts.get(p.index)) for p in q.parts] for q in tested},
         answers=work.answers,
         pictures={name: pictures for name, pictures in work.pictures.items() if pictures},
-        errors=told,
-        notes=_stops(work, run, limits) + work.notes + doubts,
     )
 
 
@@ -106,24 +119,33 @@ def _is_cut_short(names: tuple[str, ...], work: Plan, run: Run) -> bool:
     return any(re.search(one, work.steps[index].source) for one in sets for index in run.errors)
 
 
-def _detail(verdict: Message) -> Message:
+def _detail(verdict: Verdict | None) -> Detail:
+    if verdict is None:
+        return Detail(mistake="", values={})
     values = {
-        name: {key: text[:3000] for key, text in value.items()}
-        for name, value in verdict.get("values", {}).items()
+        name: cast(Shown, {form: str(text)[:_LONGEST_VALUE] for form, text in value.items()})
+        for name, value in verdict.values.items()
     }
-    return {"mistake": verdict.get("mistake", "")[:1000], "values": values}
+    return Detail(mistake=verdict.mistake[:_LONGEST_MISTAKE], values=values)
 
 
-def _stops(work: Plan, run: Run, limits: Limits) -> list[str]:
+def _errors(work: Plan, run: Run, lost: list[str]) -> list[str]:
+    """Where marks were lost, a note explains each undefined name instead."""
+    errors = {index: one for index, one in run.errors.items() if not (lost and one.undefined)}
+    found = [remarks.error_remark(work.steps[index], error) for index, error in errors.items()]
+    return found[:_MOST_ERRORS]
+
+
+def _stops(master: Master, work: Plan, run: Run, limits: Limits) -> list[str]:
     sentences = {
-        process.TIMED_OUT: N_("The run timed out in {where} (the limit is {seconds:g} s a cell)."),
-        process.OUT_OF_MEMORY: N_("The run ran out of memory in {where} (the limit is {size} MB)."),
-        process.CRASHED: N_("The run crashed in {where}."),
+        process.TIMED_OUT: _("The run timed out in {where} (the limit is {seconds:g} s a cell)."),
+        process.OUT_OF_MEMORY: _("The run ran out of memory in {where} (the limit is {size} MB)."),
+        process.CRASHED: _("The run crashed in {where}."),
     }
     bounds = {"seconds": limits.seconds, "size": limits.megabytes}
     return [
-        Phrase(sentences[why], where=work.steps[i].where, **bounds)
-        for i, why in run.stopped.items()
+        sentences[why].format(where=work.steps[index].where(master.translated), **bounds)
+        for index, why in run.stopped.items()
     ]
 
 
@@ -131,10 +153,14 @@ def _doubts(master: Master, work: Plan, run: Run, file: Submission, lost: list[s
     """Why a student who lost marks may have seen something else."""
     notes = remarks.undefined_names(work.steps, run.errors)
     notes += [remarks.slider_remark(q) for q in remarks.slider_readers(work.steps) if q in lost]
+    corrected = _(
+        "In {question}, {part} is right by the end of the notebook, but an answer counts with the "
+        "value that it has when the next question begins."
+    )
     notes += [
-        Phrase(_CORRECTED, question=question.id, part=Phrase(part.label))
+        corrected.format(question=question.id, part=master.translated(part.label))
         for question in master.questions
         for part in question.parts
-        if run.at_the_end.get(part.index, {}).get("outcome") == RIGHT
+        if part.index in run.at_the_end and run.at_the_end[part.index].outcome == RIGHT
     ]
-    return notes if notes or file.ran_in_order else [remarks.OUT_OF_ORDER]
+    return notes if notes or file.ran_in_order else [remarks.out_of_order()]

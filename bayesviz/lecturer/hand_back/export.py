@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ...course.homework._marking.outcomes import in_words
 from .. import command
 from ..people import People
 from ..platforms import read_marks_sheet
@@ -22,6 +21,8 @@ from ..sheet import Download, number
 from .attachment import in_form_of
 from .matching import find_column, find_rows
 from .timing import take_times
+
+_HALF_A_HUNDREDTH = 0.00501  # and a little, for floats
 
 
 @dataclass
@@ -131,7 +132,8 @@ class _Filling:
         line[self._target.place] = text.replace(".", ",") if self._target.decimal_comma else text
         if not is_empty and not _agree(number(cell), mark):
             notes.append(f"The sheet's mark for {row.who} changes: {cell} -> {text}.")
-        notes += [f"{row.who}: {row.lateness}"] if row.lateness else []
+        if lateness := row.lateness("en"):
+            notes.append(f"{row.who}: {lateness}")
         if row.has_rival:
             notes.append(f"{row.who} has another file, which isn't used. `choose` compares them.")
         summary = _summary(row, self._sheet.encoding)
@@ -214,7 +216,7 @@ class _Filling:
 
 def _agree(one: float | None, other: float | None) -> bool:
     """Platforms keep two decimals."""
-    return one is not None and other is not None and abs(one - other) < 0.00501
+    return one is not None and other is not None and abs(one - other) < _HALF_A_HUNDREDTH
 
 
 def _sent(platform: Platform, file: File, people: People) -> tuple[Sender | None, str]:
@@ -246,4 +248,4 @@ def _summary(row: Row, encoding: str) -> str:
     edition = row.master.edition(
         row.result.language if encoding.lower().startswith("utf") else "en"
     )
-    return f"{', '.join(scores)}. {in_words(row.lateness, edition.gettext)}".strip()
+    return f"{', '.join(scores)}. {row.lateness(edition.language)}".strip()

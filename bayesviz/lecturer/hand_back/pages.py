@@ -7,15 +7,16 @@ import base64
 import functools
 import re
 from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean, median
 from typing import Any
 
 import jinja2
 
-from ...course.homework._marking import outcomes
-from ...course.homework._marking.outcomes import NOT_ATTEMPTED, RIGHT
+from ...course.homework._marking.outcomes import NOT_ATTEMPTED, NOT_REACHED, RIGHT, WRONG, term
 from ...course.homework._notebook.outline import Question
+from ...language import _, in_language
 from ..master import Master
 from ..record.entries import OWN, File, Stray
 from ..record.folder import write
@@ -24,14 +25,25 @@ from ..record.standing import TOTAL, Row
 from . import markup
 
 
+@dataclass(frozen=True)
+class _Statistics:
+    """How a class did in one question. `parts` counts the outcomes of each, by its label."""
+
+    question: Question
+    count: int
+    mean: float | None
+    parts: dict[str, Counter[str]]
+    overridden: int
+
+
 def write_pages(record: Record, rows: list[Row]) -> None:
     course, name, newest = record.course, record.name, record.master()
     templates = _templates(course.album(name))
 
     def page(template: str, path: Path, master: Master, **facts: Any) -> None:
-        facts |= {"master": master, "_": master.gettext, "TOTAL": TOTAL}
-        facts["term"] = functools.partial(outcomes.term, pgettext=master.pgettext)
-        write(path, templates.get_template(f"{template}.html").generate(facts))
+        facts |= {"master": master, "_": _, "term": term, "TOTAL": TOTAL}
+        with in_language(master.language):
+            write(path, templates.get_template(f"{template}.html").generate(facts))
 
     for row in rows:
         edition, graded_on = row.master.edition(row.result.language), _graded_on(record, row)
@@ -39,9 +51,6 @@ def write_pages(record: Record, rows: list[Row]) -> None:
             *("feedback", course.feedback(name, row.student), edition),
             row=row,
             numbers={q.id: _numbers(row.master, q, graded_on) for q in row.master.questions},
-            notices=[
-                outcomes.in_words(one, edition.gettext) for one in [*row.told, row.lateness] if one
-            ],
             solutions=record.settings().solutions,
         )
     totals = [row.score for row in rows if row.score is not None]
@@ -98,18 +107,18 @@ def _numbers(master: Master, question: Question, numbers: str) -> str:
     return "\n".join(one for one in statements if one.partition(" = ")[0] in named)
 
 
-def _statistics(question: Question, rows: list[Row]) -> dict[str, Any]:
+def _statistics(question: Question, rows: list[Row]) -> _Statistics:
     scores = [score for row in rows if (score := row.scores[question.id]) is not None]
     automatic = [row for row in rows if not row.is_overridden(question.id)]
     parts = {part.label: Counter[str]() for part in question.parts}
     for row in automatic:
-        for label, _, outcome in row.result.parts.get(question.id, []):
-            if label in parts and outcome != "not reached":
-                parts[label][outcome if outcome in (RIGHT, NOT_ATTEMPTED) else "wrong"] += 1
-    return {
-        "question": question,
-        "count": len(scores),
-        "mean": round(mean(scores), 2) if scores else None,
-        "parts": parts,
-        "overridden": len(rows) - len(automatic) if question.parts else 0,
-    }
+        for label, _points, outcome in row.result.parts.get(question.id, []):
+            if label in parts and outcome != NOT_REACHED:
+                parts[label][outcome if outcome in (RIGHT, NOT_ATTEMPTED) else WRONG] += 1
+    return _Statistics(
+        question,
+        count=len(scores),
+        mean=round(mean(scores), 2) if scores else None,
+        parts=parts,
+        overridden=len(rows) - len(automatic) if question.parts else 0,
+    )

@@ -1,9 +1,7 @@
 """Every change to a published score is recorded and told, with the old score and the reason."""
 
-from typing import Any
-
 from .. import console
-from .entries import OWN, Result, Score
+from .entries import OWN, Basis, Result, Score
 from .journal import Record, now
 from .standing import LATE, TOTAL, Row
 
@@ -28,9 +26,9 @@ def announce(record: Record, rows: list[Row]) -> None:
     record.add(*entries)  # last, so that a change is told again rather than never
 
 
-def _basis(record: Record, row: Row) -> dict[str, Any]:
+def _basis(record: Record, row: Row) -> Basis:
     return {
-        "file": row.file and row.file.number,
+        "file": row.file.number if row.file else None,
         "numbers": row.result.numbers,
         "runs": sum(r.file == row.result.file for r in record.all(Result, row.student)),
         "marks": {name: mark.points for name, mark in row.marks.items() if mark.points is not None},
@@ -38,7 +36,7 @@ def _basis(record: Record, row: Row) -> dict[str, Any]:
     }
 
 
-def _why(old: Score, row: Row, basis: dict[str, Any]) -> str:
+def _why(old: Score, row: Row, basis: Basis) -> str:
     if not old.basis:
         notes = "".join(f". {note.rstrip('.')}" for note in row.notes)
         return f"the upgrade worked it out from the saved result and your marks{notes}"

@@ -5,7 +5,9 @@ a later one about the same thing takes its place, and both stay in the record.
 """
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple, TypedDict
+
+from ...course.homework._marking.values import Shown
 
 # How surely a file is a student's: by an id that was typed into it, by the stamp of their own
 # notebook, or by the name that a platform or the lecturer gave it.
@@ -115,6 +117,27 @@ class NumbersChoice:
     numbers: str  # SEEN or OWN
 
 
+class PartResult(NamedTuple):
+    label: str
+    points: float  # what it is worth
+    outcome: str
+
+
+class Detail(TypedDict):
+    """What a part's mistake looks like, and by name the values that were judged."""
+
+    mistake: str
+    values: dict[str, Shown]
+
+
+class Grounds(TypedDict, total=False):
+    """See `grounds.py`. A result from before the upgrade has none."""
+
+    rules: int
+    master: str  # a digest
+    limits: list[float] | None
+
+
 @dataclass(frozen=True)
 class Result:
     """What a run found. `notes` and `errors` are in English, and `told` in the notebook's language.
@@ -126,21 +149,26 @@ class Result:
     student: str = ""
     file: int = NO_FILE
     numbers: str = SEEN
-    grounds: dict[str, Any] = field(default_factory=dict)
+    grounds: Grounds = field(default_factory=lambda: Grounds())
     why: str = ""
     language: str | None = None
     scores: dict[str, float] = field(default_factory=dict)
-    parts: dict[str, list[Any]] = field(default_factory=dict)  # label, points and outcome
-    details: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
+    parts: dict[str, list[PartResult]] = field(default_factory=dict)
+    details: dict[str, list[Detail]] = field(default_factory=dict)
     answers: dict[str, str] = field(default_factory=dict)
     pictures: dict[str, list[str]] = field(default_factory=dict)
     errors: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     told: list[str] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        """JSON gives each part back as a list."""
+        parts = {name: [PartResult(*part) for part in found] for name, found in self.parts.items()}
+        object.__setattr__(self, "parts", parts)
+
     def answer(self, question: str) -> tuple[Any, ...]:
         """All that a mark for this question is about."""
-        outcomes = [outcome for *_, outcome in self.parts.get(question, [])]
+        outcomes = [part.outcome for part in self.parts.get(question, [])]
         return self.answers.get(question), self.pictures.get(question, []), outcomes
 
 
@@ -177,6 +205,16 @@ class Deadline:
     due: str
 
 
+class Basis(TypedDict, total=False):
+    """What a score rested on. One from before the upgrade has none of it."""
+
+    file: int | None
+    numbers: str  # SEEN or OWN
+    runs: int
+    marks: dict[str, float]  # the lecturer's
+    penalty: float
+
+
 @dataclass(frozen=True)
 class Score:
     """A score as it was published, what it rested on, and why it differs from the one before."""
@@ -184,7 +222,7 @@ class Score:
     student: str
     score: float | None
     scores: dict[str, float | None]
-    basis: dict[str, Any]
+    basis: Basis
     why: str = ""
     old: float | None = None
     date: str = ""

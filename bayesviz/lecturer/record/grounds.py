@@ -1,11 +1,10 @@
 """What a result depends on besides its file, and so when it is out of date."""
 
 import hashlib
-from typing import Any
 
 from ...course.homework._run import process
 from ...course.homework._run.runner import Limits
-from .entries import File, Result
+from .entries import File, Grounds, Result
 from .journal import Record
 
 RULES = 4  # counts the changes to how a notebook is graded, each of which outdates earlier results
@@ -16,7 +15,7 @@ _REASONS = {
 }
 
 
-def grounds(record: Record, file: File, limits: Limits, status: str) -> dict[str, Any]:
+def grounds(record: Record, file: File, limits: Limits, status: str) -> Grounds:
     """Limits matter only to work that ran into one."""
     master = hashlib.sha256(record.master(file).text.encode()).hexdigest()[:16]
     is_limited = status in (process.CRASHED, process.TIMED_OUT, process.OUT_OF_MEMORY)
@@ -26,7 +25,7 @@ def grounds(record: Record, file: File, limits: Limits, status: str) -> dict[str
 
 def why_outdated(record: Record, file: File, result: Result, limits: Limits) -> str:
     now = grounds(record, file, limits, result.status)
-    return next((_REASONS[name] for name in now if now[name] != result.grounds.get(name)), "")
+    return next((_REASONS[name] for name in now if now.get(name) != result.grounds.get(name)), "")
 
 
 def is_current(record: Record, file: File) -> bool:

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from itertools import takewhile
 
-from ...course.homework._marking.outcomes import Phrase
-from ...language import N_
+from ...language import N_, _, in_language
 from ..master import Master
 from ..people import People
 from .counting import OLDER, RETURNED, SAME, SEVERAL, UNSURE, Counting, counting
@@ -35,7 +34,8 @@ NEEDS_MARKING, NEEDS_CHOICE = "needs marking", "needs a choice"
 class Row:
     """One student. A score of None means that nobody has judged the work, and is never a 0.
 
-    `notes` are for the lecturer, and may name a classmate. The student is only `told`.
+    `notes` are for the lecturer, and may name a classmate. The student is only `told`, in
+    messages that their page translates.
     """
 
     student: str
@@ -51,7 +51,8 @@ class Row:
     told: list[str] = field(default_factory=list)
     has_rival: bool = False  # another file of theirs waits for the lecturer to look at it
     penalty: float = 0
-    lateness: str = ""
+    days_late: int = 0
+    is_timed: bool = False  # or else a platform has said only that it is late
 
     @property
     def score(self) -> float | None:
@@ -68,6 +69,18 @@ class Row:
     @property
     def who(self) -> str:
         return f"{self.student} {self.name}".strip()
+
+    def lateness(self, language: str) -> str:
+        """How late the work is and what that costs, or nothing if it is in time."""
+        with in_language(language):
+            if self.days_late > 1:
+                late = _("Late by {days} days.").format(days=self.days_late)
+            else:
+                late = _("Late by 1 day.") if self.days_late and self.is_timed else _("Late.")
+            if self.penalty:
+                words = _("{late} Points taken off: {points:g}.")
+                return words.format(late=late, points=self.penalty)
+        return late if self.days_late else ""
 
     def is_for_lateness(self, name: str) -> bool:
         """A master may have a question that is called "late"."""
@@ -100,7 +113,10 @@ def row_of(record: Record, enrolled: Enrolment, people: People) -> Row:
         _charge_lateness(row, record, file)
     if row.is_overridden(LATE) and row.is_for_lateness(LATE):
         row.penalty = row.marks[LATE].points or 0
-    _tell_of_lateness(row)
+    if row.is_overridden(TOTAL):
+        row.penalty = 0
+    if lateness := row.lateness("en"):
+        row.notes.append(lateness)
     return row
 
 
@@ -144,7 +160,7 @@ def _add_marks(row: Row, record: Record) -> None:
     """A mark holds for the answer that it was given to, in whichever file that comes."""
     marks = {(mark.question, mark.file): mark for mark in record.all(Mark, row.student)}
     questions = {LATE, TOTAL, *(question.id for question in row.master.questions)}
-    for (question, _), mark in sorted(marks.items()):
+    for (question, _file), mark in sorted(marks.items()):
         if question not in questions or not mark.is_filled:
             continue
         if _is_about(mark, row, record):
@@ -237,7 +253,7 @@ def _tell_of_numbers(row: Row, record: Record, file: File, people: People) -> No
             "This notebook has an id that is not yours, and so showed other numbers. It was graded "
             "on those."
         )
-    row.told.append(Phrase(words))
+    row.told.append(words)
 
 
 def timing_of(record: Record, file: File) -> Timing:
@@ -259,19 +275,4 @@ def _charge_lateness(row: Row, record: Record, file: File) -> None:
     if is_unknown and settings.penalty and not row.is_overridden(LATE):
         row.notes.append("No sheet has shown when this file came in, so no lateness is charged.")
     row.penalty = round(min(1, days * settings.penalty / 100) * row.master.points, 2)
-    if days > 1:
-        row.lateness = Phrase(N_("Late by {days} days."), days=days)
-    elif days:
-        row.lateness = Phrase(N_("Late by 1 day.") if is_timed else N_("Late."))
-
-
-def _tell_of_lateness(row: Row) -> None:
-    if row.is_overridden(TOTAL):
-        row.penalty = 0
-    if row.penalty:
-        late = row.lateness or Phrase(N_("Late."))
-        row.lateness = Phrase(
-            N_("{late} Points taken off: {points:g}."), late=late, points=row.penalty
-        )
-    if row.lateness:
-        row.notes.append(row.lateness)
+    row.days_late, row.is_timed = days, is_timed

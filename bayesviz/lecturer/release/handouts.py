@@ -4,8 +4,8 @@ import copy
 import functools
 import re
 import textwrap
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, Concatenate, ParamSpec
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
@@ -20,11 +20,12 @@ from ...course.homework._notebook.outline import (
 )
 from ...course.homework._notebook.variants import packed
 from ...course.homework.practice import SEPARATOR
-from ...language import N_
+from ...language import _, in_language
 from ..markers import PROSE
 from ..master import Master
 from .scoping import scoped
 
+_More = ParamSpec("_More")
 _IMPORT = "from bayesviz.course.homework import"
 _LANGUAGE = f"""\
 from bayesviz import use_language
@@ -35,20 +36,35 @@ accept_full_width()"""
 _FOLDED = {"jupyter": {"source_hidden": True}}
 
 
+def _in_its_language(
+    write: Callable[Concatenate[Master, _More], NotebookNode],
+) -> Callable[Concatenate[Master, _More], NotebookNode]:
+    """Our own words in a notebook are in the language of its master's edition."""
+
+    @functools.wraps(write)
+    def written(master: Master, /, *more: _More.args, **named: _More.kwargs) -> NotebookNode:
+        with in_language(master.language):
+            return write(master, *more, **named)
+
+    return written
+
+
+@_in_its_language
 def for_student(master: Master, numbers: str, student: str, tag: str) -> NotebookNode:
     """`tag` names the release, so that the notebook is graded by the version that it came from."""
     heading = [STAMP.format(assignment=master.name, student=student), VERSION.format(tag=tag)]
     if master.language != "en":  # the stamp is read by the grader
-        heading.append(_comment(master, N_("These are your numbers.")))
+        heading.append(_comment(_("These are your numbers.")))
     notebook = _copy(master, "\n".join([*heading, numbers]), numbers, student=student, version=tag)
     notebook.metadata["bayesviz"]["numbers"] = numbers
     return _to_hand_in(master, notebook)
 
 
+@_in_its_language
 def for_class(master: Master, pool: Sequence[str], tag: str) -> NotebookNode:
     """One notebook for everyone, which is the same whoever is on the class list."""
     lines = [
-        _comment(master, N_("Your numbers, from the id in the first cell")),
+        _comment(_("Your numbers, from the id in the first cell")),
         VERSION.format(tag=tag),
         f"{_IMPORT} my_numbers\n",
         f'exec(my_numbers(student_id, "{master.name}", "{packed(pool)}"))',
@@ -57,18 +73,19 @@ def for_class(master: Master, pool: Sequence[str], tag: str) -> NotebookNode:
     for cell in notebook.cells:
         if cell.id == "numbers":
             cell.metadata.update(copy.deepcopy(_FOLDED))
-    ask = N_("Type your student id between the quotes. Then run the cells in order.")
-    first = new_code_cell(f'{_comment(master, ask)}\nstudent_id = ""', id=ID_CELL)
+    ask = _("Type your student id between the quotes. Then run the cells in order.")
+    first = new_code_cell(f'{_comment(ask)}\nstudent_id = ""', id=ID_CELL)
     first.metadata["deletable"] = False
     notebook.cells.insert(int(master.language != "en"), first)
     return _to_hand_in(master, notebook)
 
 
+@_in_its_language
 def for_practice(master: Master, numbers: str, marks_itself: bool) -> NotebookNode:
     """If it marks itself, it holds the hidden tests and the solutions."""
-    heading = _comment(master, N_("Practice numbers"))
+    heading = _comment(_("Practice numbers"))
     notebook = _copy(master, f"{heading}\n{numbers}", numbers, student=None)
-    cells, _ = notebook.cells, master.gettext
+    cells = notebook.cells
 
     def place(name: str) -> int:
         return [cell.id for cell in cells].index(name)
@@ -77,9 +94,8 @@ def for_practice(master: Master, numbers: str, marks_itself: bool) -> NotebookNo
         "**This is a practice copy.** Its numbers are the same for everyone: don't hand it in."
     )
     if marks_itself:
-        notice += " " * (master.language == "en") + _(
-            "Its checks say whether you are right, and each question has a worked solution."
-        )
+        more = _("Its checks say whether you are right, and each question has a worked solution.")
+        notice += f" {more}" if master.language == "en" else more
     cells.insert(place(master.cells[0].id) + 1, new_markdown_cell(notice, id="practice"))
     if not marks_itself:
         return notebook
@@ -93,7 +109,7 @@ def for_practice(master: Master, numbers: str, marks_itself: bool) -> NotebookNo
         cells.insert(last + 1, solution)
     tests = SEPARATOR.join(master.test_sources(numbers))
     literal = repr(tests) if "'''" in tests else f"r'''\n{tests}\n'''"
-    source = _comment(master, N_("Run this cell: it marks your answers."))
+    source = _comment(_("Run this cell: it marks your answers."))
     source += (
         f"\n{_IMPORT} Practice\n\n# ruff: noqa: F401\n# fmt: off\npractice = Practice({literal})"
     )
@@ -104,11 +120,11 @@ def for_practice(master: Master, numbers: str, marks_itself: bool) -> NotebookNo
 
 
 def _worked(master: Master, question: Question) -> str:
-    _, translated = master.gettext, master.language != "en"
+    is_english = master.language == "en"
     steps = [
         _("- **{part}.** {hint}").format(
-            part=_literally(_(part.label)) if translated else _capital(part.label),
-            hint=_literally(_(part.hint)),
+            part=_capital(part.label) if is_english else _literally(master.translated(part.label)),
+            hint=_literally(master.translated(part.hint)),
         )
         for part in question.parts
         if part.hint
@@ -138,7 +154,7 @@ def _copy(master: Master, numbers_cell: str, numbers: str, **stamp: Any) -> Note
             cell.source = numbers_cell
     if master.language != "en":
         notebook.metadata["bayesviz"]["language"] = master.language
-        source = _comment(master, N_("Run this cell first: it sets the language."))
+        source = _comment(_("Run this cell first: it sets the language."))
         source += "\n" + _LANGUAGE.format(language=master.language)
         metadata = copy.deepcopy(_FOLDED) | {"deletable": False}
         notebook.cells.insert(0, new_code_cell(source, id=LANGUAGE_CELL, metadata=metadata))
@@ -165,17 +181,15 @@ def _blank(master: Master, numbers: tuple[str, ...]) -> NotebookNode:
             provided.append(source)
         if cell.role == "check":
             if (wrapped := scoped(source, provided, numbers)) != source:
-                source = (
-                    _comment(master, N_("Run this cell to check your answer.")) + f"\n{wrapped}"
-                )
+                source = _comment(_("Run this cell to check your answer.")) + f"\n{wrapped}"
             metadata |= _FOLDED  # a hint should wait for an attempt
         new = new_markdown_cell if cell.role in PROSE else new_code_cell
         notebook.cells.append(new(source, id=cell.id, metadata=metadata))
     return notebook
 
 
-def _comment(master: Master, text: str) -> str:
-    return textwrap.indent(master.gettext(text), "# ")
+def _comment(text: str) -> str:
+    return textwrap.indent(text, "# ")
 
 
 def _to_hand_in(master: Master, notebook: NotebookNode) -> NotebookNode:
@@ -185,12 +199,10 @@ def _to_hand_in(master: Master, notebook: NotebookNode) -> NotebookNode:
     # nbgrader's Validate button heeds only graded cells.
     marks = {"grade_id": LAST_CELL, "grade": True, "points": 0, "solution": False, "locked": True}
     metadata = {"nbgrader": marks | {"schema_version": 3}, "deletable": False, "editable": False}
-    advice = N_(
+    advice = _(
         "Before you hand in: save, choose Kernel ▸ Restart Kernel and Run All Cells, and read what "
         "this\ncell says. It runs your saved notebook as the grader will."
     )
-    source = (
-        f'{_comment(master, advice)}\n{_IMPORT} check_notebook\n\ncheck_notebook("{master.name}")'
-    )
+    source = f'{_comment(advice)}\n{_IMPORT} check_notebook\n\ncheck_notebook("{master.name}")'
     notebook.cells.append(new_code_cell(source, id=LAST_CELL, metadata=metadata))
     return notebook

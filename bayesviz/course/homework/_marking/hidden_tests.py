@@ -12,7 +12,7 @@ from typing import Any
 from ....language import _
 from ...mistakes import not_real
 from ..checking import close, same
-from .outcomes import NOT_ATTEMPTED, RIGHT, WRONG
+from .outcomes import NOT_ATTEMPTED, RAISED, RIGHT, WRONG
 from .trial import (
     Check,
     NotAttemptedError,
@@ -23,7 +23,7 @@ from .trial import (
     current_trial,
     visible_checks_go_to,
 )
-from .values import is_complex, real, shown
+from .values import Shown, is_complex, real, shown
 
 VISIBLE = "# Visible checks\n"  # begins a source that supplies hints, and no test
 _LONGEST_ERROR = 300  # letters
@@ -50,7 +50,7 @@ class Verdict:
 
     outcome: str
     mistake: str = ""
-    values: dict[str, dict[str, str]] = field(default_factory=dict)
+    values: dict[str, Shown] = field(default_factory=dict)
 
 
 @functools.lru_cache(maxsize=256)
@@ -114,7 +114,7 @@ def _try(test: HiddenTest, variables: Variables) -> tuple[str, Callable[[], str]
         if isinstance(error.__cause__, MemoryError):
             raise MemoryError from None
         # The message could quote the hidden input.
-        return f"your function raised {type(error.__cause__).__name__}", None
+        return RAISED + type(error.__cause__).__name__, None
     except AssertionError:
         return WRONG, trial.diagnose
     except Exception:

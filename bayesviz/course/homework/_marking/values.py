@@ -8,7 +8,7 @@ import re
 import reprlib
 from collections.abc import Mapping
 from itertools import islice
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 import sympy as sp
@@ -21,6 +21,16 @@ from ...compare import as_numbers, is_blank
 _MAX_NODES = 400  # of a formula that is worth printing
 _MAX_ENTRIES = 50
 _MAX_LATEX = 3000  # letters; the feedback page typesets no more
+_MAX_TEXT = 500
+_MAX_DEPTH = 4  # of lists within lists, since a list can contain itself
+
+
+class Shown(TypedDict, total=False):
+    """A value as short `text`, with a formula's `latex` or a function's `code`. Empty if blank."""
+
+    text: str
+    latex: str
+    code: str
 
 
 def own_symbols(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> dict[str, sp.Symbol]:
@@ -50,13 +60,13 @@ def _symbols(variables: Mapping[str, Any]) -> dict[str, sp.Symbol]:
     return {name: value for name, value in found.items() if isinstance(value, sp.Symbol)}
 
 
-def real(value: Any, depth: int = 4) -> Any:
+def real(value: Any, depth: int = _MAX_DEPTH) -> Any:
     """The value without imaginary parts that are only rounding noise. Any other is left alone.
 
     >>> real([7.38 + 0j, 2j])
     [np.float64(7.38), 2j]
     """
-    if type(value) in (list, tuple, set) and depth:  # a list can contain itself
+    if type(value) in (list, tuple, set) and depth:
         entries = [real(entry, depth - 1) for entry in value]
         return value if all(map(operator.is_, entries, value)) else type(value)(entries)
     if is_complex(value, depth=0):
@@ -68,7 +78,7 @@ def real(value: Any, depth: int = 4) -> Any:
     return value
 
 
-def is_complex(value: Any, depth: int = 4) -> bool:
+def is_complex(value: Any, depth: int = _MAX_DEPTH) -> bool:
     """Whether it is or holds a number that is written with an imaginary part, even one of 0."""
     if isinstance(value, list | tuple | set):
         return depth > 0 and any(is_complex(entry, depth - 1) for entry in value)
@@ -102,8 +112,8 @@ def plain(value: Any, symbols: Mapping[str, sp.Symbol]) -> Any:
     return value
 
 
-def shown(value: Any) -> dict[str, str]:
-    """A value as short `text`, with a formula's `latex` or a function's `code` as well.
+def shown(value: Any) -> Shown:
+    """How to show a value on a page.
 
     >>> shown([np.float64(1) / 3, 2]), shown(...)
     ({'text': '[0.333333, 2]'}, {})
@@ -116,7 +126,7 @@ def shown(value: Any) -> dict[str, str]:
             constants = [entry for entry in code.co_consts if not inspect.iscode(entry)]
             return {"text": "a function", "code": repr((code.co_code, code.co_names, constants))}
         value = real(getattr(value, "result", value))
-        forms = {"text": _text(value)[:500]}
+        forms = Shown(text=_text(value)[:_MAX_TEXT])
         with contextlib.suppress(_TooLongError):
             if _holds_formula(value) and len(latex := _latex(value)) <= _MAX_LATEX:
                 forms["latex"] = latex

@@ -11,9 +11,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ....language import LANGUAGES, N_, catalogue
+from ....language import LANGUAGES, N_, in_every_language
 from ....phrases import half_width
-from .._marking.outcomes import Phrase
 from .cell_code import as_python
 from .outline import ID_CELL, STAMP, VERSION
 
@@ -21,6 +20,11 @@ MAX_BYTES = 50 * 2**20
 MAX_CELLS = 2000
 MAX_TEXT = 10**6
 MAX_PICTURES = 10  # in one cell
+_MAX_ID = 200  # letters
+# The record keeps a fault in these words, and `_` gives them to the student.
+TOO_LARGE = N_("it is over 50 MB; clear its outputs")
+TOO_LONG = N_("it has over 2,000 cells or 1,000,000 characters of code")
+DAMAGED = N_("it is damaged, or not a notebook")
 _STAMP = re.compile(STAMP.format(assignment=r"([\w-]+)", student=r"([\w.@+-]+)"))
 _TYPED_ID = re.compile(r"""(?:^|")student_id *= *(?:\\?["'] *){0,2}([^\s"'\\#,]+)""", re.M)
 _VERSION = re.compile(VERSION.format(tag=r"(\w{8})$"), re.M)
@@ -65,27 +69,16 @@ class Submission:
 def parse(path: str, content: bytes, album: Path | None = None) -> Submission:
     """Read a file that should be a notebook. Its pictures go to the folder `album`, if given."""
     if len(content) > MAX_BYTES:
-        fault = Phrase(N_("it is over {size} MB; clear its outputs"), size=MAX_BYTES >> 20)
-        return Submission(
-            path, fault=fault, language=_language(content[:MAX_TEXT].decode(errors="replace"))
-        )
+        start = content[:MAX_TEXT].decode(errors="replace")
+        return Submission(path, fault=TOO_LARGE, language=_language(start))
     try:
         notebook = json.loads(content)
         cells = tuple(_cell(cell, album) for cell in notebook["cells"][: MAX_CELLS + 1])
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         # The comment above the numbers may still say whose it is.
-        text, fault = (
-            content.decode(errors="replace"),
-            Phrase(N_("it is damaged, or not a notebook")),
-        )
-        return Submission(
-            path,
-            (),
-            *_stamp(text),
-            fault,
-            language=_language(text),
-            is_typed=not _STAMP.search(text),
-        )
+        text = content.decode(errors="replace")
+        language, is_typed = _language(text), not _STAMP.search(text)
+        return Submission(path, (), *_stamp(text), DAMAGED, language=language, is_typed=is_typed)
     metadata = _entry(notebook, "metadata", "bayesviz")
     assignment, student = _entry(metadata, "assignment"), _entry(metadata, "student")
     # The id that was typed in its own cell comes first.
@@ -98,9 +91,7 @@ def parse(path: str, content: bytes, album: Path | None = None) -> Submission:
     if language not in LANGUAGES:  # some editors drop the metadata
         language = _language("\n".join(cell.source for cell in cells)) or "en"
     if len(cells) > MAX_CELLS or sum(len(cell.source) for cell in cells if cell.is_code) > MAX_TEXT:
-        words = N_("it has over {cells:,} cells or {size:,} characters of code")
-        fault = Phrase(words, cells=MAX_CELLS, size=MAX_TEXT)
-        return Submission(path, (), *stamp, fault=fault, language=language)
+        return Submission(path, (), *stamp, fault=TOO_LONG, language=language)
     counts = [n for cell in notebook["cells"] if isinstance(n := cell.get("execution_count"), int)]
     file = Submission(path, cells, *stamp, ran_in_order=counts == sorted(counts), language=language)
     return _with_numbers(file, notebook)
@@ -137,13 +128,13 @@ def _typed_id(cells: tuple[SubmittedCell, ...]) -> str:
                         typed = str(value).strip()
         if "my_numbers(" in cell.source:
             break
-    return typed.encode(errors="replace").decode()[:200]
+    return typed.encode(errors="replace").decode()[:_MAX_ID]
 
 
 def _id_on_screen(notebook: dict[str, Any]) -> str:
     """The id above the numbers that were last printed. The first cell may have changed since."""
     words = "Your numbers for {assignment}, as {id}:"
-    headings = [re.escape(catalogue(language).gettext(words)) for language in LANGUAGES]
+    headings = [re.escape(heading) for heading in in_every_language(words)]
     for cell in notebook["cells"]:
         with contextlib.suppress(KeyError, IndexError, TypeError):
             if "my_numbers(" not in "".join(cell["source"]):

@@ -27,7 +27,7 @@ from ....language import use_language
 from ....symbolic.answers import Term
 from ...compare import is_blank
 from .._marking.values import shown
-from .process import Message, Pipes, limit_memory
+from .process import Message, Pipes, failure, limit_memory
 from .wire import encode
 
 # Jupyter's kernel adds these to IPython's. None of them gives a value.
@@ -112,7 +112,7 @@ class _Session:
         return {}
 
     def show(self, name: str) -> Message:
-        return shown(self._shell.user_ns.get(name))
+        return dict(shown(self._shell.user_ns.get(name)))
 
     def values(self, names: list[str]) -> Message:
         """The answers, and the student's symbols, which may stand for the assignment's."""
@@ -156,7 +156,7 @@ class _Session:
             try:
                 self._pipes.write(self.use(*request[1:]))
             except Exception as error:
-                self._pipes.write(_describe(error))
+                self._pipes.write(failure(error))
         fault, value = self._unpickle(request[1])
         if fault:
             raise fault
@@ -185,16 +185,6 @@ def _is_symbol(value: Any) -> bool:
     return isinstance(value, sp.Symbol) or (isinstance(value, Term) and value.op == "symbol")
 
 
-def _describe(error: BaseException) -> Message:
-    kinds = [kind.__name__ for kind in type(error).__mro__]
-    if isinstance(error, MemoryError):
-        kinds = ["MemoryError"]
-    text = str(error)
-    if isinstance(error, SyntaxError):  # its text names a file that the student never saw
-        text = f"{error.msg} (line {error.lineno})"
-    return {"error": f"{kinds[0]}: {text}"[:300].rstrip(": "), "kinds": kinds}
-
-
 async def _answer_requests(pipes: Pipes) -> None:
     session, pid = _Session(pipes), os.getpid()
     while request := pipes.read():
@@ -202,7 +192,7 @@ async def _answer_requests(pipes: Pipes) -> None:
             reply = getattr(session, request[0])(*request[1:])
             reply = await reply if request[0] == "run" else reply
         except BaseException as error:
-            reply = _describe(error)
+            reply = failure(error)
         if os.getpid() != pid:  # a cell forked
             os._exit(0)
         pipes.write(reply)

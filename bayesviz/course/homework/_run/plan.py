@@ -7,20 +7,18 @@ when the next one begins.
 import ast
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from itertools import chain
+from typing import Literal
 
-from ....language import N_
+from ....language import N_, _
 from ....phrases import is_wide
 from ...colab_cell import IS_INSTALLED
-from .._marking.outcomes import Phrase
 from .._notebook.cell_code import as_python, statements
 from .._notebook.outline import ID_CELL, LANGUAGE_CELL, LAST_CELL, Outline, Question
 from .._notebook.submission import Submission, SubmittedCell
-
-NUMBERS_CHANGED = Phrase(N_("The numbers differed from those released, which were used instead."))
 
 # The cells that ask for an id and set the language, which are no part of a student's work.
 _OPENING = re.compile(
@@ -33,16 +31,21 @@ _CHECK = "check"  # names a cell of visible checks that has lost its own name
 class Step:
     """Code to run. A test has a `part` and no source.
 
-    `kind` is given (from the master), provided (a cell left as it was), student or test.
+    A `given` step is from the master, and a `provided` one is a cell that was left as it was.
     A blank in this cell doesn't wipe out the value of a `spared` name.
     """
 
-    kind: str
-    where: str
+    kind: Literal["given", "provided", "student", "test"]
+    place: str  # a message, which `where` fills in
     source: str = ""
     part: int = -1
+    label: str = ""  # of the part
     question: str = ""
     spared: tuple[str, ...] = ()
+
+    def where(self, translated: Callable[[str], str] = str) -> str:
+        """The step in the reader's words. `translated` gives them a part's label."""
+        return _(self.place).format(question=self.question, part=translated(self.label))
 
 
 @dataclass
@@ -52,9 +55,10 @@ class Plan:
     steps: list[Step] = field(default_factory=list)
     answers: dict[str, str] = field(default_factory=dict)
     pictures: dict[str, list[str]] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
     written: list[str] = field(default_factory=list)  # the questions that are answered in words
     blank: bool = True
+    changes_numbers: bool = False
+    strayed: list[str] = field(default_factory=list)  # written answers that may be elsewhere
 
 
 def plan(master: Outline, numbers: str, submission: Submission) -> Plan:
@@ -64,7 +68,7 @@ def plan(master: Outline, numbers: str, submission: Submission) -> Plan:
     for provided in master.cells:
         if provided.role in ("given", "numbers"):
             source = numbers if provided.role == "numbers" else provided.source
-            result.steps.append(Step("given", Phrase(N_("a provided cell")), source))
+            result.steps.append(Step("given", N_("a provided cell"), source))
     sections = _sections(master, cells)
     for place, (question, section) in enumerate(zip(master.questions, sections, strict=True)):
         for cell in section:
@@ -74,7 +78,7 @@ def plan(master: Outline, numbers: str, submission: Submission) -> Plan:
                     steps = [replace(steps[0], spared=_answered_above(master, sections, place))]
                 result.steps += steps
         result.steps += [
-            Step("test", Phrase(N_("the test of {part}"), part=Phrase(p.label)), part=p.index)
+            Step("test", N_("the test of {part}"), part=p.index, label=p.label)
             for p in question.parts
         ]
         own = _answer(master, question, section)
@@ -84,14 +88,9 @@ def plan(master: Outline, numbers: str, submission: Submission) -> Plan:
 
     work = [cell for cell in cells if _is_work(master, cell)]
     result.blank = all(cell.id == "numbers" for cell in work)
-    if any(cell.id == "numbers" and _changes(cell.source, numbers) for cell in cells):
-        result.notes.append(NUMBERS_CHANGED)
-    result.notes += [
-        Phrase(N_("{question} is empty, though the notebook has text elsewhere."), question=name)
-        for name in result.written
-        if not result.answers[name]
-        if any(not cell.is_code and not _is_answer(cell, result) for cell in work)
-    ]
+    result.changes_numbers = any(c.id == "numbers" and _changes(c.source, numbers) for c in cells)
+    if any(not cell.is_code and not _is_answer(cell, result) for cell in work):
+        result.strayed = [name for name in result.written if not result.answers[name]]
     return result
 
 
@@ -133,13 +132,13 @@ def _sections(master: Outline, cells: list[SubmittedCell]) -> list[list[Submitte
     """The cells of each question. One that was copied or moved out of order begins no question."""
     released = [cell.id for cell in master.cells]
     named = [(place, cell.id) for place, cell in enumerate(cells) if cell.id in master.released]
-    matcher = SequenceMatcher(None, released, [name for _, name in named], autojunk=False)
+    matcher = SequenceMatcher(None, released, [name for _place, name in named], autojunk=False)
     landmarks = {
         named[block.b + step][0]: block.a + step
         for block in matcher.get_matching_blocks()
         for step in range(block.size)
     }
-    sections: list[list[SubmittedCell]] = [[] for _ in master.questions]
+    sections: list[list[SubmittedCell]] = [[] for _question in master.questions]
     position = 0
     for place, cell in enumerate(cells):
         position = landmarks.get(place, position)
@@ -155,13 +154,12 @@ def _sections(master: Outline, cells: list[SubmittedCell]) -> list[list[Submitte
 def _steps(master: Outline, numbers: str, cell: SubmittedCell, question: Question) -> list[Step]:
     is_answer = cell.id == f"{question.id}-answer"
     where = N_("the answer to {question}") if is_answer else N_("a cell under {question}")
-    kind = "provided" if cell.source.strip() == master.released.get(cell.id) else "student"
-    step = Step(
-        kind, Phrase(where, question=question.id), as_python(cell.source), question=question.id
-    )
+    step = Step("student", where, as_python(cell.source), question=question.id)
+    if cell.source.strip() == master.released.get(cell.id):
+        step = replace(step, kind="provided")
     if cell.id != "numbers":
         return [step]
-    given = Step("given", Phrase(N_("the numbers")), numbers)
+    given = Step("given", N_("the numbers"), numbers)
     return [given, step, given] if _changes(cell.source, numbers) else [given, step]
 
 

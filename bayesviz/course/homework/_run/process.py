@@ -22,13 +22,17 @@ import psutil
 
 from .._notebook.telling import GRADING
 
-Message = dict[str, Any]
+Message = dict[str, Any]  # JSON from a pipe, which may hold anything
 Wrap = Callable[[list[str], Path], list[str]]  # a command and its scratch folder, to a command
 
 CRASHED, TIMED_OUT, OUT_OF_MEMORY = "crashed", "timed out", "out of memory"
 START_SECONDS = 180  # first imports on a cold disk are not the student's fault
 MAX_FILE_BYTES = 100 * 2**20
+LONGEST_ERROR = 300  # letters
 _MAX_REPLY = 64 * 2**20
+_POLL_SECONDS = 0.05  # between looks at the clock and the memory
+_FAMILY_SECONDS = 0.25  # between searches for children, which read the whole table of processes
+_SPARE_MEMORY = 2**29  # bytes that libraries reserve and never touch
 _INHERITED = ("PATH", "LANG", "LC_ALL", "LC_CTYPE", "PYTHONPATH", "PYTHONPYCACHEPREFIX")
 _INHERITED_BY_LIBRARIES = ("SYSTEMROOT", "WINDIR", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 
@@ -38,7 +42,31 @@ class GraderError(Exception):
 
 
 class Stopped(Exception):
-    """A process gave no reply. Its text is CRASHED, TIMED_OUT or OUT_OF_MEMORY."""
+    """A process gave no reply."""
+
+    def __init__(self, why: str) -> None:
+        super().__init__(why)
+        self.why = why  # CRASHED, TIMED_OUT or OUT_OF_MEMORY
+
+
+def failure(error: BaseException) -> Message:
+    """The reply to a request that raised: a line to show, and the parts that programs need.
+
+    >>> failure(KeyError("a"))["error"]
+    "KeyError: 'a'"
+    """
+    kinds = [kind.__name__ for kind in type(error).__mro__]
+    if isinstance(error, MemoryError):
+        kinds = ["MemoryError"]
+    text = str(error)
+    if isinstance(error, SyntaxError):  # its text names a file that the student never saw
+        text = f"{error.msg} (line {error.lineno})"
+    return {
+        "error": f"{kinds[0]}: {text}"[:LONGEST_ERROR].rstrip(": "),
+        "kinds": kinds,
+        "text": text[:LONGEST_ERROR],
+        "undefined": str(error.name or "") if type(error) is NameError else "",
+    }
 
 
 class Process:
@@ -65,7 +93,7 @@ class Process:
             reply = self.ask(["prepare", self._memory, *details], time.monotonic() + START_SECONDS)
         except Stopped as stop:
             log = self._log.read_text(errors="replace") if self._log else ""
-            why = log.strip().rpartition("\n")[2] or stop
+            why = log.strip().rpartition("\n")[2] or stop.why
             raise GraderError(f"The kernel did not start ({why}).") from None
         if "error" in reply:
             raise GraderError(f"The assignment's own code failed ({reply['error']}).")
@@ -79,14 +107,14 @@ class Process:
             if time.monotonic() > deadline:
                 raise Stopped(TIMED_OUT)
             try:
-                reply = dict(json.loads(self._replies.get(timeout=0.05)))
+                reply = dict(json.loads(self._replies.get(timeout=_POLL_SECONDS)))
             except (ValueError, TypeError, RecursionError):
                 raise Stopped(CRASHED) from None
             except queue.Empty:
                 if self._memory_used() > self._memory:
                     raise Stopped(OUT_OF_MEMORY) from None
                 continue
-            if str(reply.get("error")).startswith("MemoryError"):
+            if reply.get("kinds") == ["MemoryError"]:
                 raise Stopped(OUT_OF_MEMORY)
             return reply
         raise GraderError("Grading was interrupted.")
@@ -112,7 +140,7 @@ class Process:
         self._replies.put(b"")
 
     def _memory_used(self) -> int:
-        if time.monotonic() > self._looked + 0.25:  # it reads the whole table of processes
+        if time.monotonic() > self._looked + _FAMILY_SECONDS:
             self._find_children()
             if not _is_alive(self._child):  # though something that it started holds its pipe
                 self._replies.put(b"")
@@ -230,7 +258,7 @@ def limit_memory(memory: int) -> None:
     import resource
 
     for kind, limit in (
-        (resource.RLIMIT_DATA, 2 * memory + 2**29),
+        (resource.RLIMIT_DATA, 2 * memory + _SPARE_MEMORY),
         (resource.RLIMIT_FSIZE, MAX_FILE_BYTES),
         (resource.RLIMIT_CORE, 0),
     ):

@@ -2,47 +2,55 @@
 
 import re
 
-from ....language import N_
-from .._marking.outcomes import Phrase
-from .plan import Step
+from ....language import _
+from .plan import Plan, Step
+from .runner import CellError
 
 _FIGURE = re.compile(r"(\w+) *= *(?:\w+\.)?(?:live|explore)\(")
-UNDEFINED = re.compile(r"NameError: name '(\w+)' is not defined")
-OUT_OF_ORDER = Phrase(
-    N_(
+_MOST_UNDEFINED = 10  # names that get a remark
+
+
+def on_cells(work: Plan) -> list[str]:
+    """What is amiss in the cells themselves, before any has run."""
+    changed = _("The numbers differed from those released, which were used instead.")
+    empty = _("{question} is empty, though the notebook has text elsewhere.")
+    strayed = [empty.format(question=question) for question in work.strayed]
+    return [changed, *strayed] if work.changes_numbers else strayed
+
+
+def out_of_order() -> str:
+    return _(
         "The cells were last run out of order, so the screen may have shown other values than "
         "Restart and Run All gives."
     )
-)
-_TOO_EARLY = N_(
-    "In {where}, `{name}` is used before the cell that defines it, so the cells were probably run "
-    "out of order."
-)
-_FAILED = N_("In {where}, `{name}` is used, but the code that defines it failed or comes after it.")
-_NOWHERE = N_(
-    "In {where}, `{name}` is used, but no cell defines it. It is misspelt, or came from a cell "
-    "that has been deleted."
-)
 
 
-def undefined_names(steps: list[Step], errors: dict[int, str]) -> list[str]:
+def undefined_names(steps: list[Step], errors: dict[int, CellError]) -> list[str]:
     """A remark on each name that was used without a value."""
     remarks: dict[str, str] = {}
     for index, error in errors.items():
-        if not (found := UNDEFINED.match(error)):
+        if not (name := error.undefined):
             continue
-        name = found[1]
         sets = re.compile(
             rf"^[\w, (]*\b{name}\b[\w, )]*=(?!=)|\b(def|import|as) .*\b{name}\b", re.M
         )
         if any(sets.search(step.source) for step in steps[index + 1 :]):
-            remark = _TOO_EARLY
+            remark = _(
+                "In {where}, `{name}` is used before the cell that defines it, so the cells were "
+                "probably run out of order."
+            )
         elif any(sets.search(step.source) for step in steps):
-            remark = _FAILED
+            remark = _(
+                "In {where}, `{name}` is used, but the code that defines it failed or comes after "
+                "it."
+            )
         else:
-            remark = _NOWHERE
-        remarks.setdefault(name, Phrase(remark, where=steps[index].where, name=name))
-    return list(remarks.values())[:10]
+            remark = _(
+                "In {where}, `{name}` is used, but no cell defines it. It is misspelt, or came "
+                "from a cell that has been deleted."
+            )
+        remarks.setdefault(name, remark.format(where=steps[index].where(), name=name))
+    return list(remarks.values())[:_MOST_UNDEFINED]
 
 
 def slider_readers(steps: list[Step]) -> list[str]:
@@ -56,12 +64,11 @@ def slider_readers(steps: list[Step]) -> list[str]:
 
 
 def slider_remark(question: str) -> str:
-    words = N_(
+    return _(
         "The answer to {question} reads a figure. When the notebook runs afresh, a moved slider "
         "is back at its start, so its value has to be typed in."
-    )
-    return Phrase(words, question=question)
+    ).format(question=question)
 
 
-def error_remark(step: Step, error: str) -> str:
-    return Phrase(N_("In {where}: {error}"), where=step.where, error=error)
+def error_remark(step: Step, error: CellError) -> str:
+    return _("In {where}: {error}").format(where=step.where(), error=error.text)

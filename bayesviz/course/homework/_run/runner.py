@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from .._marking.outcomes import NOT_ATTEMPTED
+from .._marking.hidden_tests import Verdict
+from .._marking.outcomes import NOT_ATTEMPTED, RAISED
 from .plan import Step
-from .process import START_SECONDS, Message, Process, Stopped
+from .process import LONGEST_ERROR, START_SECONDS, Message, Process, Stopped
 
 KERNEL = f"{__package__}.kernel"
 ATTEMPTS = 3
-_UNANSWERED = (NOT_ATTEMPTED, "your function raised NameError")  # its helper may come later
+_UNANSWERED = (NOT_ATTEMPTED, RAISED + "NameError")  # its helper may come later
 
 
 @dataclass(frozen=True)
@@ -29,28 +30,36 @@ class Limits:
         return (ATTEMPTS + 1) * self.seconds
 
 
+@dataclass(frozen=True)
+class CellError:
+    """What a cell raised. `undefined` is the name that a NameError is about."""
+
+    text: str
+    undefined: str = ""
+
+
 @dataclass
 class Run:
     """By part, what the examiner found. By step, the student's errors and what stopped the run."""
 
-    verdicts: dict[int, Message] = field(default_factory=dict)
-    at_the_end: dict[int, Message] = field(default_factory=dict)
-    errors: dict[int, str] = field(default_factory=dict)
+    verdicts: dict[int, Verdict] = field(default_factory=dict)
+    at_the_end: dict[int, Verdict] = field(default_factory=dict)
+    errors: dict[int, CellError] = field(default_factory=dict)
     stopped: dict[int, str] = field(default_factory=dict)
     seconds: float = 0
 
     def outcome(self, part: int) -> str | None:
-        return self.verdicts.get(part, {}).get("outcome")
+        return self.verdicts[part].outcome if part in self.verdicts else None
 
 
 class Examiner(Protocol):
     def begin(self) -> None:
         """Get ready for a new kernel."""
 
-    def test(self, kernel: Process, part: int, deadline: float) -> Message:
-        """The verdict on a part, with its `outcome`, at the moment when it counts."""
+    def test(self, kernel: Process, part: int, deadline: float) -> Verdict:
+        """The verdict on a part at the moment when it counts."""
 
-    def review(self, kernel: Process, part: int, deadline: float) -> Message:
+    def review(self, kernel: Process, part: int, deadline: float) -> Verdict | None:
         """The same when the notebook has ended, which earns nothing but can explain a mark."""
 
 
@@ -96,19 +105,25 @@ def _attempt(
                 result.verdicts[step.part] = examiner.test(kernel, step.part, deadline)
             else:
                 request = ["run", step.source, step.kind != "given", step.spared]
-                error = kernel.ask(request, deadline).get("error")
-                if error and not is_ours:
-                    result.errors[index] = str(error)[:300]
+                reply = kernel.ask(request, deadline)
+                if reply.get("error") and not is_ours:
+                    result.errors[index] = _cell_error(reply)
         except Stopped as stop:
-            result.stopped[index] = str(stop)
+            result.stopped[index] = stop.why
             result.seconds += time.monotonic() - started
             return False
         result.seconds += 0 if is_ours else time.monotonic() - started
     return True
 
 
+def _cell_error(reply: Message) -> CellError:
+    text, name = (str(reply.get(key, ""))[:LONGEST_ERROR] for key in ("error", "undefined"))
+    return CellError(text, name if name.isidentifier() else "")
+
+
 def _review(kernel: Process, examiner: Examiner, limits: Limits, result: Run) -> None:
     deadline = time.monotonic() + limits.seconds
     with contextlib.suppress(Stopped):
         for part in result.verdicts:
-            result.at_the_end[part] = examiner.review(kernel, part, deadline)
+            if verdict := examiner.review(kernel, part, deadline):
+                result.at_the_end[part] = verdict
