@@ -78,10 +78,11 @@ def _run(arguments: argparse.Namespace) -> None:
     print(_layout(table))
     print(
         "\nAccuracy in per cent ± its standard deviation between folds, "
-        f"from {arguments.repeats} × {arguments.folds} folds with seed {arguments.seed}.\n"
-        + "The paper's figure is in brackets. " * bool(table.paper.notna().any())
-        + "The last two methods are our extension of the paper."
+        f"from {arguments.repeats} × {arguments.folds} folds with seed {arguments.seed}."
     )
+    if table.paper.notna().any():
+        print("The paper's figure is in brackets.", end=" ")
+    print("The last two methods are our extension of the paper.")
     for name, (X, y) in datasets.items():
         if name not in paper_table().index:  # the last column may not be the one that was meant
             print(f"{name}: {len(X):,} rows, with {y.nunique()} classes in column {y.name!r}.")

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
+from ..bad_input import InputError
 from ..language import _
 from ._reader.ids import likely_ids
 from ._reader.labelled import Markers, Options, features_and_classes
 from ._reader.layout import find_layout
-from ._reader.report import Report, refusal
+from ._reader.report import Report
 from ._reader.source import Source, open_file
 from ._reader.text import listing
 
@@ -80,7 +81,7 @@ def read_labelled(path: Source, options: Options, report: Report) -> tuple[pd.Da
     if layout.doubtful:
         number, cells, _line = layout.body[0]
         message = _("Row {row} ({cells}) looks like data, not column names.")
-        raise refusal(
+        raise InputError(
             message.format(row=number, cells=listing(cells)),
             report.offer(_("If the file has no header, {do}."), "header", 0),
             report.offer(_("If these are the names, {do}."), "header", number),

@@ -6,15 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..language import N_, _
+from ..bad_input import InputError
+from ..language import _
 from ..phrases import sentences
 from ._numerics import inputs
 from ._numerics.arrays import Array
 
 STRUCTURES = ("full", "shared", "diagonal", "spherical")
-MORE_SHRINKAGE = N_(
-    "Use more shrinkage, such as shrinkage=0.1, or add rows or leave out a feature."
-)
 
 
 def estimate(
@@ -60,7 +58,7 @@ def estimate(
                 _("the classes together") if pool else _("class {label!r}").format(label=labels[k])
             )
             rows = len(points) if pool else counts[k]
-            raise ValueError(_why_singular(matrix, owner, rows, points, features or range(d)))
+            raise _why_singular(matrix, owner, rows, points, features or range(d))
     priors = counts / len(points) if priors is None else priors
     return means, sigma[0] if pool else sigma, priors, labels, features
 
@@ -100,13 +98,16 @@ def _classes(y: ArrayLike, rows: int) -> tuple[list[Any], NDArray[np.intp]]:
     return labels, np.fromiter(map(index.__getitem__, values), dtype=np.intp, count=rows)
 
 
-def _why_singular(sigma: Array, owner: str, rows: int, points: Array, names: Sequence[Any]) -> str:
+def _why_singular(
+    sigma: Array, owner: str, rows: int, points: Array, names: Sequence[Any]
+) -> ValueError:
     constant = np.ptp(points, axis=0) == 0
     if constant.any():
-        return _(
+        words = _(
             "Column {name!r} has the same value in every row, so the covariance of {owner} is "
             "singular, with or without shrinkage. Leave that column out."
-        ).format(name=names[int(constant.argmax())], owner=owner)
+        )
+        return ValueError(words.format(name=names[int(constant.argmax())], owner=owner))
     if not sigma.diagonal().all():
         cause = _("column {name!r} does not vary within the class").format(
             name=names[int(sigma.diagonal().argmin())]
@@ -120,4 +121,5 @@ def _why_singular(sigma: Array, owner: str, rows: int, points: Array, names: Seq
             rows=rows
         )
     finding = _("The covariance of {owner} is singular: {cause}.").format(owner=owner, cause=cause)
-    return sentences(finding, _(MORE_SHRINKAGE))
+    remedy = _("Use more shrinkage, such as shrinkage=0.1, or add rows or leave out a feature.")
+    return InputError(finding, remedy)

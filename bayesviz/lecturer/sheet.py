@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ..bad_input import located
 from ..data._reader.report import Report
 from ..data._reader.rows import rows_of
 from ..data._reader.separator import find_separator
@@ -40,6 +41,7 @@ _KEY_COLUMN = re.compile(
 _HAN = re.compile(r"[\u3400-\u9fff]")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
 MAX_BYTES = 20 * 2**20
+_MOST_TITLE_ROWS = 10  # with the header
 
 
 @dataclass(eq=False)
@@ -133,15 +135,13 @@ def read_download(
     """Read a delimited file, from the first row that makes it a `recognised` sheet."""
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"{path} is over {MAX_BYTES >> 20} MB, so it is no sheet of marks.")
-    try:
+    with located(path):
         file = open_file(path, report := Report(encoding_flag), encoding, None, None)
         separator = find_separator(file.text, None, report, gaps=False)
         table = [row.cells for row in rows_of(file.text, separator, as_saved=True)]
-    except ValueError as error:
-        raise ValueError(f"In {path}: {error}") from None
     if file.format != "text":
         raise ValueError(f"{path} is a workbook. Give the sheet as downloaded, or as CSV UTF-8.")
-    for top, header in enumerate(table[:10]):
+    for top, header in enumerate(table[:_MOST_TITLE_ROWS]):
         rows = [row + [""] * (len(header) - len(row)) for row in table[top + 1 :]]
         if len(header) > 1 and recognised(Sheet(header, rows)):
             line_end = "\r\n" if "\r\n" in file.text else "\n"

@@ -70,7 +70,8 @@ def test_a_blank_copy_runs_through_and_gives_nothing_away(name, capsys):
         if cell.cell_type == "code":
             exec(cell.source, variables)
     assert (written.source, last.id) == ("YOUR ANSWER HERE", "hand-in")
-    assert all("Not attempted" in line for line in capsys.readouterr().out.splitlines())
+    lines, checks = capsys.readouterr().out.splitlines(), master.text.count("@visible_check")
+    assert ["Not attempted" in line for line in lines] == [True] * checks
     assert RIGHT not in outcomes(master, master.draw("x"), {})[0]
 
 

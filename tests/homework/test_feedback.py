@@ -40,12 +40,20 @@ def test_the_kind_of_a_wrong_number(answer, expected, words):
     assert words in number_mistake(answer, expected, 0.005)
 
 
+TEST_OF_A_RATIO = """
+@part(1, "the ratio")
+def _(ratio):
+    assert same(ratio, x / y)
+"""
+
+
 @pytest.mark.parametrize(
     ("answer", "words"),
     [(-x / y, "sign"), (y / x, "upside down"), (x, "should depend on y"), (True, "isn't one")],
 )
 def test_the_kind_of_a_wrong_formula(answer, words):
-    assert words in formula_mistake(answer, x / y, ())
+    (test,) = load_tests(["from sympy.abc import x, y", TEST_OF_A_RATIO])
+    assert words in judge(test, {"ratio": answer}).mistake
 
 
 TWO_TESTS_OF_A_SQUARE = """

@@ -135,6 +135,11 @@ def test_a_damaged_file_is_traced_by_the_comment_on_its_numbers(room, tmp_path):
     assert sort_out(tmp_path, {"x.ipynb": text[:-500]}).files["007"][0].fault
 
 
+def test_the_faults_state_the_limits_that_hold():
+    assert f"over {submission.MAX_BYTES >> 20} MB" in submission.TOO_LARGE
+    assert f"{submission.MAX_CELLS:,} cells or {submission.MAX_TEXT:,} ch" in submission.TOO_LONG
+
+
 def test_a_file_past_the_size_limit_is_refused(tmp_path):
     huge = " " * (submission.MAX_BYTES + 1)
     assert "over 50 MB" in sort_out(tmp_path, {"007.ipynb": huge}).files["007"][0].fault

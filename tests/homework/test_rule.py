@@ -13,7 +13,7 @@ import pytest
 from bayesviz.cli import main
 from bayesviz.course.homework._marking.outcomes import RIGHT
 from bayesviz.lecturer.master import BUILT_IN, Master
-from bayesviz.lecturer.ours import with_our_hints
+from bayesviz.lecturer.record.first_masters import with_our_hints
 from bayesviz.lecturer.record.folder import locked
 from bayesviz.lecturer.release.solvable import outcomes, solutions
 
@@ -199,7 +199,9 @@ def test_every_habit_at_once_in_a_real_kernel_under_an_old_master(tmp_path):
     (tmp_path / "roster.csv").write_text("id\n007\n")
     course = ["--course", str(tmp_path / "course")]
     roster = ["--roster", str(tmp_path / "roster.csv")]
-    assert main(["homework", "release", str(FIRST_RELEASE / "hw1.md"), *roster, *course]) == 0
+    upgraded = with_our_hints(Master.find(str(FIRST_RELEASE / "hw1.md")))
+    (tmp_path / "hw1.md").write_text(upgraded.text, encoding="utf-8")
+    assert main(["homework", "release", str(tmp_path / "hw1.md"), *roster, *course]) == 0
     notebook = nbformat.read(tmp_path / "course/release/007/hw1.ipynb", as_version=4)
     notebook.cells.pop()  # notebooks of that time had no last cell
     cells, answers = {cell.id: cell for cell in notebook.cells}, solutions(Master.find("hw1"))

@@ -207,13 +207,22 @@ def test_our_hints_are_added_once(upgraded):
     path = "assignments/hw2/master.md"
     old, new = upgraded.before[path].decode(), contents(upgraded.course)[path].decode()
     assert ("hint=" in old) == ("given=" in old) == (upgraded.made_by == SECOND)
-    assert new == old or upgraded.made_by == FIRST
+    assert (new == old) == (upgraded.made_by == SECOND)
     record = upgraded.record("hw2")
     assert [text.text for text in record.all(MasterText)] == [new]
     assert all(part.hint for part in record.master().parts)
     assert record.master().questions[3].given
     page = contents(upgraded.course)["feedback/007/hw2.html"].decode()
     assert ("Hint" if upgraded.made_by == FIRST else "提示") in page
+
+
+@pytest.mark.parametrize("term", [FIRST], indirect=True)
+@pytest.mark.parametrize("options", [[], ["--replace"]], ids=["to add students", "afresh"])
+def test_releasing_the_lecturers_old_file_again_keeps_its_conditions(term, options, monkeypatch):
+    monkeypatch.setattr("bayesviz.lecturer.release.release.POOL", 2)
+    (own := term.root / "hw2.md").write_bytes(term.before["assignments/hw2/master.md"])
+    assert term.release(["new"], *options, assignment=own) == 0
+    assert term.record("hw2").master().questions[3].given == "k > 1"
 
 
 def test_the_backup_is_the_folder_as_it_was(upgraded):

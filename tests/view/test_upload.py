@@ -176,6 +176,16 @@ def test_a_column_of_numbers_and_words_can_be_set_aside():
     assert "not numeric: 'height'" in said(panel)
 
 
+def test_classes_of_one_row_get_advice_in_the_panels_words():
+    panel = loaded("u,kind\n1,a\n2,a\n4,a\n5,b\n")
+    cause = "has only one row, too few to estimate a covariance."
+    assert f"'b' {cause} Add rows, or set “covariance” to shared (LDA)." in said(panel)
+    panel.controls["covariance"].value = "shared"
+    assert panel.model.labels == ("a", "b")
+    panel.load("two.csv", b"u,kind\n1,a\n5,b\n")
+    assert said(panel).endswith(f"'a' {cause} Add rows.")
+
+
 def test_a_singular_class_is_put_right_by_shrinkage():
     panel = loaded("u,v,kind\n0,0,line\n1,1,line\n2,2,line\n4,0,blob\n5,2,blob\n6,1,blob\n")
     assert "class 'line' is singular" in said(panel)

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ...bad_input import InputError
 from ...language import _
 from .grid import is_blank, read_grid
 from .labels import as_labels
 from .layout import Layout
 from .numbers import as_numbers, is_numeric, usual_mark, value_by_own_mark
-from .report import Report, refusal
+from .report import Report
 from .rows import trimmed
 from .text import counts_of, emptied, fold, listing, respelled, tidy
 
@@ -62,7 +63,7 @@ def features_and_classes(
     if not features:
         message = _("The file has only one column, {name}. It needs features and a class.")
         advice = report.offer(_("If the cells are cut in the wrong places, {do}."), "separator")
-        raise refusal(message.format(name=listing([names[label]])), advice)
+        raise InputError(message.format(name=listing([names[label]])), advice)
     y = _classes(labels(label), label in as_written, options.target is None, names, report)
     grid = grid.loc[y.index] if len(y) < len(grid) else grid
 
@@ -153,7 +154,7 @@ def _is_named(j: int, grid: pd.DataFrame, layout: Layout, report: Report) -> boo
             "Column {number} has no name, but row {row} has a value there. Name or delete it."
         )
         advice = report.offer(_("If the file has no header, {do}."), "header", 0)
-        raise refusal(message.format(number=j + 1, row=filled[0]), advice)
+        raise InputError(message.format(number=j + 1, row=filled[0]), advice)
     message = _("Left out column {number}, which has no name and so seems to number the rows.")
     report.note(message.format(number=j + 1), _("Name it if it is a feature."))
     return False
@@ -170,7 +171,7 @@ def _classes(
     choices = _("The columns are {names}.").format(names=listing([*filter(None, names)], 40))
     if not counts or (unlabelled and by_default and (2 * unlabelled >= total or len(counts) == 1)):
         message = _("Column {name!r} has no class labels in {count:,} of {total:,} rows.")
-        raise refusal(message.format(name=name, count=unlabelled, total=total), which, choices)
+        raise InputError(message.format(name=name, count=unlabelled, total=total), which, choices)
     if not declared and is_numeric(y):
         fractional = any(value_by_own_mark(label) % 1 > 0 for label in counts)
         most = min(10, total // 2) if fractional else 10 if lonely else 30
@@ -179,7 +180,7 @@ def _classes(
                 "Column {name!r} looks continuous: {count:,} different numbers in {total:,} rows."
             )
             as_classes = report.offer(_("If each number is a class, {do}."), "categorical", [name])
-            raise refusal(
+            raise InputError(
                 message.format(name=name, count=len(counts), total=total),
                 as_classes,
                 which,

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from ...bad_input import InputError
 from ...language import _
 from ...phrases import sentences
 
@@ -36,13 +37,9 @@ class Report:
 
     def fault(self, cause: str, *remedies: str, instead: str) -> None:
         if self.strict:
-            raise refusal(cause, *remedies)
+            raise InputError(cause, *remedies)
         self.note(cause, instead)
 
     def warn(self) -> None:
         for note in self.notes:
             warnings.warn(note, stacklevel=3)
-
-
-def refusal(cause: str, *remedies: str) -> ValueError:
-    return ValueError(sentences(cause, *remedies))

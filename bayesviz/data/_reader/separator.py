@@ -6,9 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import dropwhile, islice, pairwise, zip_longest
 
+from ...bad_input import InputError
 from ...language import _
 from .pattern import Pattern, is_comment
-from .report import Report, refusal
+from .report import Report
 from .rows import SAMPLE, rows_of, trimmed
 from .text import has_name, listing, split_unit
 
@@ -117,7 +118,7 @@ def find_separator(text: str, hint: str | None, report: Report, gaps: bool = Tru
         return spaced.separator
     if spaced.lines == marked.lines and gain > 0 and not marked.numbers:
         message = _("A row could be cut into {first}, or into {second}.")
-        raise refusal(
+        raise InputError(
             message.format(first=listing(marked.example), second=listing(spaced.example)),
             report.offer(_("For the first, {do}."), "separator", marked.separator),
             report.offer(_("For the second, {do}."), "separator", spaced.separator),

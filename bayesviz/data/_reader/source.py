@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
+from ...bad_input import InputError
 from ...language import N_, _
 from .arff import is_arff, read_arff
-from .report import Report, refusal
+from .report import Report
 from .rows import with_tabs
 from .workbook import read_sheet
 
@@ -49,7 +50,9 @@ def open_file(
     content = _read_bytes(source)
     for signature, kind in _OTHER_FORMATS.items():
         if re.match(signature, content[:1000].removeprefix(b"\xef\xbb\xbf"), re.DOTALL):
-            raise refusal(_(kind), _("Save the table as CSV UTF-8 or .xlsx, and give that file."))
+            raise InputError(
+                _(kind), _("Save the table as CSV UTF-8 or .xlsx, and give that file.")
+            )
     if content.startswith(b"PK\x03\x04"):
         rows = read_sheet(content, sheet, hint, report)
         width = max(map(len, rows), default=0)
@@ -105,7 +108,7 @@ def _decode(content: bytes, encoding: str, report: Report) -> str:
         cause = _("There is no encoding called {encoding!r}.").format(encoding=encoding)
     except UnicodeDecodeError as error:
         if re.search(rb"[\0-\x08]", content[:1000]):
-            raise refusal(_(_NOT_TEXT), _("Save it as CSV UTF-8.")) from None
+            raise InputError(_(_NOT_TEXT), _("Save it as CSV UTF-8.")) from None
         cause = _("Line {line} of the file is not {encoding} text.").format(
             line=content.count(b"\n", 0, error.start) + 1, encoding=encoding
         )
@@ -115,7 +118,7 @@ def _decode(content: bytes, encoding: str, report: Report) -> str:
         cause = _("Line {line} of the file has a NUL character, so it is not plain text.").format(
             line=text.count("\n", 0, text.index("\0")) + 1
         )
-    raise refusal(
+    raise InputError(
         cause,
         _("Save it as CSV UTF-8."),
         report.offer(_("For Excel's plain CSV from Chinese Windows, {do}."), "encoding", "gbk"),

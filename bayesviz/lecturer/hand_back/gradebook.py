@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from ...bad_input import InputError
 from ...data.cells import read_cells
 from .. import console
 from ..record.entries import Mark, Score, Tables
@@ -90,8 +91,8 @@ def _typed(record: Record, lines: list[dict[str, str]]) -> Iterator[Mark]:
                 continue
             try:
                 points = as_points(text, most)
-            except ValueError as fault:
-                console.warn(f"Not taken for {row.who}: {fault}.")
+            except InputError as fault:
+                console.warn(f"Not taken for {row.who}: {fault.cause}")
                 continue
             moved += points - (last or 0)
             earlier = row.marks.get(name, Mark(row.student, name, counted_number(row)))

@@ -7,6 +7,7 @@ comment that is in the sheet.
 import re
 from pathlib import Path
 
+from ...bad_input import InputError, located
 from ...data.cells import read_cells
 from ...phrases import half_width
 from .. import console
@@ -18,6 +19,7 @@ from .standing import LATE, TOTAL, Row, standing
 # `answer_id` is "q6:007". A column of bare ids would come back from Excel without its zeros.
 COLUMNS = ["answer_id", "name", "out_of", "mark", "comment", "answer", "version"]
 Line = dict[str, str]
+_CORRECT_IT = "Correct it and rerun."
 
 
 def take_marks(record: Record, before_new_files: bool = False) -> None:
@@ -28,13 +30,11 @@ def take_marks(record: Record, before_new_files: bool = False) -> None:
     path, rows = record.course.marks(record.name), {row.student: row for row in standing(record)}
     lines, marks, is_stamped = _respelt(record), dict[tuple[str, str, int], Mark](), False
     for number, line in lines.items():
-        try:
+        with located(f"{path}, row {number}"):
             mark = _mark(record, line, rows)
             is_taken = mark and marks.get(_key(mark), Mark(*_key(mark))).is_filled
             if mark and mark.is_filled and is_taken:
-                raise ValueError(f"{line['answer_id']} is marked twice")
-        except ValueError as fault:
-            raise ValueError(f"In {path}, row {number}: {fault}. Correct it and rerun.") from None
+                raise InputError(f"{line['answer_id']} is marked twice.", _CORRECT_IT)
         if mark is None or is_taken:
             continue
         if not line.get("version") and not rows[mark.student].is_for_lateness(mark.question):
@@ -55,20 +55,25 @@ def _mark(record: Record, line: Line, rows: dict[str, Row]) -> Mark | None:
     if student not in rows:
         if is_empty:
             return None
-        raise ValueError(f"{line['answer_id']!r} is no question and student id, joined like q1:007")
+        raise _unknown_answer(line)
     file = _file(record, line, rows[student])
     master = record.master(record.files(student).get(file))
     worth = {LATE: master.points, TOTAL: master.points} | {q.id: q.points for q in master.questions}
     if question not in worth and not is_empty:
-        raise ValueError(f"{line['answer_id']!r} is no question and student id, joined like q1:007")
+        raise _unknown_answer(line)
     points = as_points(text, worth[question]) if text else None
     return Mark(student, question, file, points, comment)
+
+
+def _unknown_answer(line: Line) -> InputError:
+    cause = f"{line['answer_id']!r} is no question and student id, joined like q1:007."
+    return InputError(cause, _CORRECT_IT)
 
 
 def as_points(text: str, most: float) -> float:
     number = half_width(text).replace(",", ".")
     if not (re.fullmatch(r"\d*\.?\d+", number) and float(number) <= most):
-        raise ValueError(f"the mark {text!r} is not a number from 0 to {most:g}")
+        raise InputError(f"the mark {text!r} is not a number from 0 to {most:g}.", _CORRECT_IT)
     return float(number)
 
 
@@ -189,10 +194,8 @@ def read_lines(path: Path) -> dict[int, Line]:
     """The sheet's rows, by their numbers in the file."""
     if not path.exists():
         return {}
-    try:
+    with located(path):
         table = read_cells(path, header_hint="answer_id")
-    except ValueError as error:
-        raise ValueError(f"In {path}: {error}") from error
     headers = [h.casefold() if h.casefold() in COLUMNS else h for h in map(str, table.columns)]
     if headers.count("answer_id") != 1 or headers.count("mark") != 1:
         raise ValueError(f"{path} needs one column called answer_id and one called mark.")

@@ -19,7 +19,6 @@ from ...data.cells import read_cells
 from .. import console, platforms
 from ..hand_back.matching import find_column, find_rows
 from ..master import Master
-from ..ours import with_our_hints
 from ..people import People
 from ..sheet import number
 from . import marks
@@ -39,6 +38,7 @@ from .entries import (
     Timing,
     Version,
 )
+from .first_masters import with_our_hints
 from .folder import FORMAT, Course, read_json, write, write_json
 from .journal import Record, now
 from .masters import write_masters
@@ -74,6 +74,14 @@ def upgrade(course: Course) -> None:
         for spent in "students", "languages", "settings":
             (course.masters(name) / f"{spent}.json").unlink(missing_ok=True)
     console.say(f"Upgraded {root} to format {FORMAT}. {root / BACKUP} has it as it was.")
+
+
+def upgraded_like(record: Record, master: Master) -> Master:
+    """A lecturer's own file of a master, as the upgrade left the record's copy, if there was one.
+
+    Or releasing that file again would take away the conditions that its answers were marked under.
+    """
+    return with_our_hints(master) if TAG in record.versions() else master
 
 
 def _back_up(root: Path) -> None:

@@ -13,12 +13,12 @@ from tqdm import tqdm
 
 from .. import command
 from ..master import Master, built_in
-from ..ours import with_our_hints
 from ..people import People
 from ..record.entries import Enrolment, MasterText, Score, Version
 from ..record.folder import Course, write
 from ..record.journal import Record, numbers_of
 from ..record.masters import path_of, write_masters
+from ..record.upgrade import upgraded_like
 from . import handouts
 from .enrol import enrolments
 from .roster import Roster
@@ -97,13 +97,13 @@ def practice_copy(master: Master, solutions: bool = False, language: str = "en")
 def _choose_master(assignment: str, record: Record, afresh: bool) -> Master:
     is_named = assignment == record.name
     if not record.all(Version) or (afresh and (not is_named or assignment in built_in())):
-        return with_our_hints(Master.find(assignment))
+        return upgraded_like(record, Master.find(assignment))
     kept = record.master()
     if not is_named:
         released = [
             one.text for one in record.all(MasterText) if one.number == record.version().master
         ]
-        if with_our_hints(Master.find(assignment)).text not in released:
+        if upgraded_like(record, Master.find(assignment)).text not in released:
             raise ValueError(
                 f"{assignment} differs from the {record.name} that was released. Add --replace to "
                 f"release it as a new version, or write just `{record.name}` to add students."

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from ...bad_input import located
 from ...course.homework._notebook.variants import folded
 from ...data.cells import read_cells
 from ..platforms import PLATFORMS
@@ -11,6 +12,7 @@ from ..sheet import Sheet, encoding_flag
 _SAFE = re.compile(r"[^\W_](?:[\w.@+-]{0,62}\w)?")
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.I)  # no folder's name on Windows
 _ROUNDED = re.compile(r"\d(\.\d+)?e\+\d+", re.I)
+_MOST_FAULTS = 10  # that one message lists
 
 
 class Roster(dict[str, str]):
@@ -25,10 +27,8 @@ def read_roster(
     path: Path, id_column: str = "id", name_column: str | None = None, encoding: str | None = None
 ) -> Roster:
     """Read a class list. A platform's own list needs no `id_column` or `name_column`."""
-    try:
+    with located(path):
         table = read_cells(path, header_hint=id_column, encoding=encoding, voice=encoding_flag)
-    except ValueError as error:
-        raise ValueError(f"In {path}: {error}") from error
     sheet = Sheet(list(map(str, table.columns)), table.to_numpy().tolist())
     platform = next((one for one in PLATFORMS if one.id_columns(sheet)), None)
     rows = {
@@ -62,8 +62,8 @@ def read_roster(
         )
         students.aliases[student] = [key for key in sheet.keys(row) if key != student]
     if faults:
-        more = f"; and {len(faults) - 10} more" if len(faults) > 10 else ""
-        raise ValueError(f"Correct the ids in {path}: {'; '.join(faults[:10])}{more}.")
+        more = f"; and {len(faults) - _MOST_FAULTS} more" if len(faults) > _MOST_FAULTS else ""
+        raise ValueError(f"Correct the ids in {path}: {'; '.join(faults[:_MOST_FAULTS])}{more}.")
     if not students:
         raise ValueError(f"{path} lists no students.")
     return students

@@ -5,6 +5,7 @@ import inspect
 import io
 from typing import Any
 
+from ...bad_input import InputError
 from ...course.homework._marking.hidden_tests import compiled, load_tests, outcome
 from ...course.homework._marking.outcomes import RIGHT
 from ...course.homework._marking.trial import Check, Variables, advice_of, visible_checks_go_to
@@ -64,4 +65,4 @@ def verify(master: Master, numbers: str, blank_too: bool = False) -> None:
         faults += [f"a blank copy passes {labels[i]!r}" for i, r in enumerate(blank) if r == RIGHT]
     if faults:
         drawn = "; ".join(numbers.splitlines())
-        raise ValueError(f"In {master.name}, {'; '.join(faults)}. The numbers were: {drawn}")
+        raise InputError(f"{'; '.join(faults)}. The numbers were: {drawn}", place=master.name)

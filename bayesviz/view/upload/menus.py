@@ -1,6 +1,5 @@
 """What the upload panel calls its controls and their choices, and how it gives advice."""
 
-import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -98,13 +97,6 @@ def in_the_panel(option: str, value: object) -> str:
     if option == "missing":
         return _("type {value} under “{control}”").format(value=value[0], control=control)
     return _("select {value!r} under “{control}”").format(value=value[0], control=control)
-
-
-def for_the_panel(message: str) -> str:
-    """The classifier's advice, with the panel's controls in place of Python's keywords."""
-    shared = _("Add rows, or {do}.").format(do=in_the_panel("covariance", "shared"))
-    message = message.replace(_("Add rows, or use covariance='shared'."), shared)
-    return re.sub(r" with ddof=1|（ddof=1）|shrinkage=(?=0\.1)", "", message)
 
 
 def short_labels(names: Iterable[str], room: int = _LONGEST_LABEL) -> dict[str, str]:

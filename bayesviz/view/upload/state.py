@@ -13,16 +13,16 @@ from typing import Any
 
 import pandas as pd
 
+from ...bad_input import InputError
 from ...data._reader.ids import likely_ids
 from ...data._reader.labelled import Options, features_and_classes
 from ...data._reader.layout import Layout, find_layout
 from ...data._reader.report import Report
 from ...data._reader.source import File, open_file
 from ...gaussian import GaussianBayes
-from ...gaussian.estimation import MORE_SHRINKAGE
 from ...language import _
 from . import preview
-from .menus import AUTOMATIC, choices, for_the_panel, header_menu, in_the_panel, short_labels
+from .menus import AUTOMATIC, choices, header_menu, in_the_panel, short_labels
 from .usable import first_choice, likely_target, name_the_rest, usable_columns, usable_rows
 
 STEPS = {
@@ -177,23 +177,18 @@ class UploadState:
             self.values["shrinkage"], self._raised_shrinkage = 0.0, False
         try:
             model = self._fitted(X, y, self.values["shrinkage"])
-        except ValueError as error:
+        except InputError as singular:  # its remedy is in Python's words, and not the panel's
             if self.values["shrinkage"] or not self._may_shrink:
-                raise
+                remedy = _("Use more shrinkage, such as 0.1, or add rows or leave out a feature.")
+                raise InputError(singular.cause, remedy) from None
             model = self._fitted(X, y, _SOME_SHRINKAGE)
             self.values["shrinkage"], self._raised_shrinkage = _SOME_SHRINKAGE, True
-            cause = str(error).removesuffix(for_the_panel(_(MORE_SHRINKAGE))).rstrip()
-            report.note(cause, _("So “shrinkage” is now 0.1."))
+            report.note(singular.cause, _("So “shrinkage” is now 0.1."))
         self.model, self.X, self.y = model, X, y
         report.notes += _summary(self.name, model, X, y)
 
     def _fitted(self, X: pd.DataFrame, y: pd.Series, shrinkage: float) -> GaussianBayes:
-        try:
-            return GaussianBayes.fit(
-                X, y, covariance=self.values["covariance"], shrinkage=shrinkage
-            )
-        except ValueError as error:
-            raise ValueError(for_the_panel(str(error))) from None
+        return GaussianBayes.fit(X, y, covariance=self.values["covariance"], shrinkage=shrinkage)
 
 
 def _summary(name: str, model: GaussianBayes, X: pd.DataFrame, y: pd.Series) -> list[str]:

@@ -8,6 +8,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from ...bad_input import InputError
 from ...data._reader.grid import read_grid
 from ...data._reader.layout import Layout
 from ...data._reader.report import Report
@@ -16,6 +17,9 @@ from ...language import _
 
 MOST_CLASSES = 30
 MOST_FEATURES = 200
+_MOST_MEASURED_CLASSES = 10  # different numbers, in a column that may be a measurement
+_SAMPLED_ROWS = 2000  # by which the target is guessed
+_MOST_LISTED = 20  # names in a note
 _FRACTION = re.compile(r"[.,]\d*[1-9]")
 
 
@@ -38,7 +42,7 @@ def likely_target(layout: Layout, report: Report) -> str | None:
         return None
     numeric = layout.pattern.numeric.intersection(named)
     grid = read_grid(layout, Report(report.voice, strict=False), numeric, ".")
-    sample = grid.iloc[:: len(grid) // 2000 + 1]
+    sample = grid.iloc[:: len(grid) // _SAMPLED_ROWS + 1]
 
     def merit(j: int) -> tuple[int, bool, int]:
         cells = [str(cell) for cell in sample[j]]
@@ -51,9 +55,8 @@ def likely_target(layout: Layout, report: Report) -> str | None:
         if len(counts) == 1:  # with gaps, it is a remark, or a survey's box to tick
             could = is_favoured and repeated > 0.9 * len(cells)
         else:
-            could = (
-                len(counts) <= (10 if measured else MOST_CLASSES) and 2 * repeated > counts.sum()
-            )
+            most = _MOST_MEASURED_CLASSES if measured else MOST_CLASSES
+            could = len(counts) <= most and 2 * repeated > counts.sum()
         return (1 + int(2 * repeated > len(cells)), is_favoured, j) if could else (0, False, j)
 
     best = named[-1] if merit(named[-1])[0] == 2 else max(named, key=merit)
@@ -76,7 +79,7 @@ def usable_columns(X: pd.DataFrame, report: Report) -> pd.DataFrame:
         (varying, numeric, _("Left out the columns that never vary: {names}.")),
     ]:
         if dropped := [name for name in before if name not in kept]:
-            report.note(note.format(names=listing(dropped, 20)))
+            report.note(note.format(names=listing(dropped, _MOST_LISTED)))
     if not varying.shape[1]:
         raise ValueError(
             _(
@@ -115,7 +118,7 @@ def first_choice(X: pd.DataFrame, y: pd.Series, ids: list[str], report: Report) 
         ),
     ]:
         if names:
-            report.note(note.format(names=listing(names, 20), limit=MOST_FEATURES))
+            report.note(note.format(names=listing(names, _MOST_LISTED), limit=MOST_FEATURES))
     return kept[:MOST_FEATURES]
 
 
@@ -168,4 +171,10 @@ def usable_rows(
                 "from 2 to {most_classes}. Choose another target or features."
             ).format(name=y.name, classes=classes, most_classes=MOST_CLASSES)
         )
-    return usable_columns(X, report), y
+    X = usable_columns(X, report)
+    sizes = y.value_counts().sort_index()
+    if (sizes.max() if pooled else sizes.min()) == 1:
+        cause = _("Class {label!r} has only one row, too few to estimate a covariance.")
+        shared = report.offer(_("Add rows, or {do}."), "covariance", "shared")
+        raise InputError(cause.format(label=sizes.idxmin()), _("Add rows.") if pooled else shared)
+    return X, y
