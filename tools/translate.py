@@ -1,4 +1,4 @@
-"""Keep the Chinese catalogues, translations/zh/NAME.po, in step with the English."""
+"""Keep the Chinese catalogues, notebooks/src/zh and translations/zh, in step with the English."""
 
 import argparse
 import ast
@@ -8,14 +8,13 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
-import jupytext
 from babel.messages import Catalog, Message
 from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_file
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
-from nbformat import NotebookNode
 
-from bayesviz.course import twins
+from bayesviz.lecturer import twins
+from bayesviz.lecturer.publish import lesson
 
 ROOT = Path(__file__).resolve().parents[1]
 LANGUAGE = "zh"
@@ -24,13 +23,14 @@ MASTERS = "bayesviz/lecturer/masters"
 ASSIGNMENTS = f"{MASTERS}/locale/{LANGUAGE}/LC_MESSAGES/assignments.mo"
 # The catalogues of the package's own messages, and their files. The first match takes a file.
 PARTS = {
+    "publish": ["bayesviz/lecturer/publish/**/*.py"],
     "homework": [
         "bayesviz/course/homework/**/*.py",
         "bayesviz/lecturer/**/*.py",
         "bayesviz/lecturer/hand_back/templates/*",
     ],
     "symbolic": ["bayesviz/symbolic/**/*.py"],
-    "package": ["bayesviz/**/*.py", "book/words.py"],
+    "package": ["bayesviz/**/*.py"],
 }
 # What a translation must have in common with its English.
 SHARED = {
@@ -50,7 +50,10 @@ def names() -> list[str]:
 
 
 def path_of(name: str) -> Path:
-    return ROOT / "translations" / LANGUAGE / f"{name}.po"
+    """A lesson's is beside its source, where the build looks for it."""
+    return (
+        ROOT / ("notebooks/src" if name[0].isdigit() else "translations") / LANGUAGE / f"{name}.po"
+    )
 
 
 def _empty() -> Catalog:
@@ -100,14 +103,10 @@ def english(name: str) -> Catalog:
                 place = file.relative_to(ROOT).as_posix(), None
                 catalogue.add(text, locations=[place], context=context)
     elif name[0].isdigit():
-        source = (ROOT / "notebooks" / "src" / f"{name}.md").read_text(encoding="utf-8")
-        notebook = jupytext.reads(source, fmt="md:myst")
-        code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
-        translate_cells(notebook, record)
+        cells = lesson.read(ROOT / "notebooks" / "src" / f"{name}.md", translate=record).cells
+        code = "\n".join(cell.source for cell in cells if cell.kind == "code")
         for text in _control_names(ast.parse(code)):
             catalogue.add(text, auto_comments=["the label of a control"])
-        for text in _exercise_messages(name[:2]):
-            catalogue.add(text, auto_comments=["an exercise's feedback"])
     else:
         file = ROOT / ("README.md" if name == "README" else f"{MASTERS}/{name}.md")
         twins.translate_markdown(file.read_text(encoding="utf-8"), record)
@@ -115,7 +114,7 @@ def english(name: str) -> Catalog:
 
 
 def _files(name: str) -> list[Path]:
-    taken = set(ROOT.glob("bayesviz/course/exercises/lesson*.py"))  # these go with their lessons
+    taken: set[Path] = set()
     for part, patterns in PARTS.items():
         files = {file for pattern in patterns for file in ROOT.glob(pattern)} - taken
         if part == name:
@@ -139,23 +138,6 @@ def _control_names(code: ast.Module) -> Iterator[str]:
                 made = ast.unparse(values.get(ast.unparse(control), control))
                 if len(name) > 1 and "label=" not in made:
                     yield name
-
-
-def _exercise_messages(number: str) -> Iterator[str]:
-    """The sentences in a lesson's checks. Answers, such as "a line", end with no stop."""
-    for file in ROOT.glob(f"bayesviz/course/exercises/lesson{number}.py"):
-        code = ast.parse(file.read_text(encoding="utf-8"))
-        docstrings = {node.value for node in ast.walk(code) if isinstance(node, ast.Expr)}
-        for node, kind in twins.literals(code):
-            plain = isinstance(node, ast.Constant) and node not in docstrings
-            if plain and (kind == "label" or re.search(r" .*[.?!]\W?$", node.value)):
-                yield node.value
-
-
-def translate_cells(notebook: NotebookNode, translate: twins.Translate) -> None:
-    for cell in notebook.cells:
-        method = twins.translate_code if cell.cell_type == "code" else twins.translate_markdown
-        cell.source = method(cell.source, translate)
 
 
 def _forms(text: str | tuple | list | None) -> list[str]:
@@ -209,7 +191,7 @@ def update(name: str) -> None:
 
 
 def run_time_catalogue() -> Catalog:
-    """What the package looks up: its own messages, and the lessons' feedback."""
+    """What the package looks up: its own messages, and the labels of the lessons' controls."""
     merged = _empty()
     for name in names():
         for message in filter(translated, read(name)):

@@ -23,7 +23,7 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - uses: actions/checkout@v4
-      - run: pipx run uv run --group book python book/build.py site
+      - run: pipx run uv run --extra publish bayesviz book notebooks site
       - uses: actions/upload-pages-artifact@v3
         with:
           path: site

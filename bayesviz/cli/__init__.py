@@ -1,4 +1,4 @@
-"""The `bayesviz` command. Each subcommand is a module with an `add_command` function."""
+"""The `bayesviz` command. Each module here adds its subcommands, with `add_command`."""
 
 import argparse
 import importlib
@@ -20,7 +20,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument("--version", action="version", version=version("bayesviz"))
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for module in pkgutil.iter_modules(__path__):
-        importlib.import_module(f"{__name__}.{module.name}").add_command(commands)
+        if not module.name.startswith("_"):
+            importlib.import_module(f"{__name__}.{module.name}").add_command(commands)
     words = list(sys.argv[1:] if argv is None else argv)
     if words[:1] == ["lab"] and not {"-h", "--help"} & set(words):
         # argparse cannot tell DIR from the 9000 in Jupyter's `--port 9000`, so `lab` sorts them.

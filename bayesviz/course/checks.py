@@ -1,17 +1,18 @@
 """`check`: a student's answer to a lesson's exercise goes in, and feedback comes out."""
 
+import functools
 import html
-import importlib
-import importlib.util
 import re
 import warnings
 from dataclasses import dataclass
 from typing import Any
 
-from ..language import N_, _
+from ..language import N_, _, edition, language_in_use
 from ..phrases import half_width, sentences
+from .answer_key import Key, exercise_in, key_in, unpacked
 from .compare import is_blank
 from .exercises import Exercise, Unattempted
+from .shipped import LESSONS
 
 # A heading, and a colour that is only a border and a tint, so the theme's own text stays legible.
 _LOOKS = {
@@ -19,6 +20,8 @@ _LOOKS = {
     "wrong": (N_("✗ Not yet."), "#d55e00"),
     "unattempted": (N_("Not attempted."), "#888888"),
 }
+
+_loaded: Key = {}
 
 
 @dataclass(frozen=True, repr=False)
@@ -60,15 +63,34 @@ def _as_text(words: str) -> str:
     return html.escape(words).replace("$", "<span>$</span>")
 
 
+def load_checks(packed: str) -> None:
+    """Tell `check` of a lesson's exercises. `bayesviz build` writes this call into the lesson.
+
+    >>> load_checks("e30=")  # a lesson with none
+    """
+    _loaded.update(unpacked(packed))
+
+
 def _find(name: str) -> Exercise:
+    key = _loaded or _our_key(name, language_in_use())
+    if name in key:
+        return exercise_in(key[name])
+    if key:
+        raise ValueError(f"There is no exercise {name!r}. Choose from {', '.join(key)}.")
+    raise ValueError(
+        f"There is no exercise {name!r}. Run the lesson's first cell, and name the exercise as "
+        'the lesson does, such as "3.1".'
+    )
+
+
+@functools.cache
+def _our_key(name: str, language: str) -> Key:
+    """A notebook with no checks of its own gets those of our course: lesson 03's for "3.1"."""
     if match := re.fullmatch(r"(\d+)\.\w+", name):
-        module = f"{__package__}.exercises.lesson{int(match[1]):02}"
-        if importlib.util.find_spec(module):
-            exercises = importlib.import_module(module).EXERCISES
-            if name in exercises:
-                return exercises[name]
-            raise ValueError(f"There is no exercise {name}. Choose from {', '.join(exercises)}.")
-    raise ValueError(f'There is no exercise {name!r}. Name one as its lesson does, such as "3.1".')
+        for notebook in edition(language, LESSONS).glob(f"{int(match[1]):02}_*.ipynb"):
+            if key := key_in(notebook):
+                return key
+    return {}
 
 
 def check(exercise: str, answer: Any = ...) -> Feedback:
@@ -82,7 +104,7 @@ def check(exercise: str, answer: Any = ...) -> Feedback:
         name, "unattempted", _("Replace the ... with your answer, and run the cell again.")
     )
     only_dots = isinstance(answer, str) and not half_width(answer).strip(". ")
-    if re.fullmatch(r"\d+\.\w+", name) and (only_dots or is_blank(answer)):
+    if only_dots or is_blank(answer):
         return unattempted  # without working out the expected values, so Run All is quick
     task = _find(name)
     try:
@@ -96,4 +118,4 @@ def check(exercise: str, answer: Any = ...) -> Feedback:
         ).format(kind=type(answer).__name__, fault=type(error).__name__, error=error)
     if fault is None:
         return Feedback(name, "correct")
-    return Feedback(name, "wrong", fault, task.hint and _(task.hint))
+    return Feedback(name, "wrong", fault, task.hint)

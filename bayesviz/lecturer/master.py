@@ -15,11 +15,11 @@ import jupytext
 import nbformat
 import numpy as np
 
-from ..course import twins
 from ..course.homework._marking.hidden_tests import VISIBLE
 from ..course.homework._notebook.outline import Cell, Outline, Part, Question
 from ..language import _, current_language, in_language, pgettext
 from ..phrases import listed
+from . import twins
 from .markers import PROSE, STUB, blanked
 
 BUILT_IN = Path(__file__).parent / "masters"

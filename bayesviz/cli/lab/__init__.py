@@ -6,13 +6,16 @@ import os
 import sys
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
+from ...bad_input import InputError
+from ...course.shipped import IS_INSTALLED, LESSONS, PACKAGE
 from ...language import LANGUAGES, edition
+from ...lecturer.publish.contents import FILE, Contents
 from .clone import Clone
 from .copy import Copy
 from .update import files_in, move_work, refresh
 
-PACKAGE = Path(__file__).resolve().parents[2]
 FIRST_LESSON = "00_start_here.ipynb"
 DEFAULT_FOLDER = "bayesviz-lessons"
 ROOT_FLAGS = ("--ServerApp.root_dir", "--notebook-dir")
@@ -22,7 +25,7 @@ def add_command(commands: Any) -> None:
     parser = commands.add_parser(
         "lab",
         help="open the lessons in JupyterLab",
-        description="Open lesson 00 in JupyterLab. Other flags, such as --no-browser or "
+        description="Open the first lesson in JupyterLab. Other flags, such as --no-browser or "
         "--port 9000, go to Jupyter.",
         usage="%(prog)s [DIR] [--lang LANG] [JUPYTER FLAGS]",
         allow_abbrev=False,
@@ -32,16 +35,15 @@ def add_command(commands: Any) -> None:
         metavar="DIR",
         nargs="?",
         help="where to keep your copy of the lessons; one that you have touched is never replaced "
-        f"(default: {DEFAULT_FOLDER}/ in the clone, or here if bayesviz is installed from a wheel)",
+        f"(default: {DEFAULT_FOLDER}/ in the clone, or here if bayesviz is installed from a wheel)"
+        f"; or a lessons folder with a {FILE}, which is opened as it is",
     )
     add_language(parser)
     parser.set_defaults(run=run)
 
 
 def add_language(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--lang", choices=LANGUAGES, default="en", help="the lessons' language (default: en)"
-    )
+    parser.add_argument("--lang", choices=LANGUAGES, help="the edition (default: the course's own)")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -51,13 +53,28 @@ def run(arguments: argparse.Namespace) -> int:
     options, words = ours.parse_known_args(arguments.words)
     named, passed_on = split(words)
     opens_elsewhere = any(flag.partition("=")[0] in ROOT_FLAGS for flag in passed_on)
-    folder = prepare(named, may_move=not opens_elsewhere)
-    if options.lang == "zh":
+    if named and (named.expanduser() / FILE).is_file():
+        folder = named.expanduser().resolve()
+        language, first = _first_lesson(Contents.read(folder), options.lang)
+    else:
+        folder = prepare(named, may_move=not opens_elsewhere)
+        language = options.lang or "en"
+        first = edition(language, Path()) / FIRST_LESSON
+    if language == "zh":
         _ask_for_chinese_menus()
     # Kernels inherit this, so `!pip` and `!bayesviz` in a cell reach this environment.
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    main(jupyter_flags(folder, passed_on, options.lang))
+    main(jupyter_flags(folder, passed_on, first))
     return 0
+
+
+def _first_lesson(contents: Contents, wanted: str | None) -> tuple[str, Path]:
+    """The language of an edition of a lessons folder, and the path in the folder to start at."""
+    language = contents.editions(wanted)[0]
+    first = contents.edition(language, Path()) / f"{contents.sources[0].stem}.ipynb"
+    if not (contents.folder / first).is_file():
+        raise InputError(f"{contents.folder} has no {first} yet.", "Run `bayesviz build` on it.")
+    return language, first
 
 
 def _ask_for_chinese_menus() -> None:
@@ -89,9 +106,8 @@ def split(words: list[str]) -> tuple[Path | None, list[str]]:
 
 def prepare(named: Path | None, may_move: bool = True) -> Path:
     """The folder to open: a copy of the lessons, brought up to date."""
-    installed = (PACKAGE / "notebooks").is_dir()
-    lessons = ((PACKAGE if installed else PACKAGE.parent) / "notebooks").resolve()
-    default = (Path() if installed else PACKAGE.parent) / DEFAULT_FOLDER
+    lessons = LESSONS.resolve()
+    default = (Path() if IS_INSTALLED else LESSONS.parent) / DEFAULT_FOLDER
     folder = (named or default).expanduser().resolve()
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder} is a file. Name a folder for the lessons.")
@@ -103,7 +119,7 @@ def prepare(named: Path | None, may_move: bool = True) -> Path:
     except OSError as error:
         raise ValueError(f"{error}. Name a folder that you can write to: lab DIR.") from error
     try:
-        clone = None if installed else Clone(lessons)
+        clone = None if IS_INSTALLED else Clone(lessons)
     except OSError:
         clone = None
 
@@ -113,10 +129,10 @@ def prepare(named: Path | None, may_move: bool = True) -> Path:
         messages += move_work(clone, copy)
     names = set(files_in(lessons))
     if named:  # it may be for somebody else, so leave out whatever else lies among the lessons
-        ours = (file for top in editions for file in course_files(top))
+        ours = (file for top in editions for file in _course_files(top))
         tracked = clone.tracked if clone else set()
         names &= tracked | {file.relative_to(lessons).as_posix() for file in ours}
-    messages += refresh(copy, lessons, names, clone, installed)
+    messages += refresh(copy, lessons, names, clone, IS_INSTALLED)
     try:
         copy.save_record()
     except OSError as error:
@@ -125,17 +141,16 @@ def prepare(named: Path | None, may_move: bool = True) -> Path:
     return folder
 
 
-def course_files(lessons: Path) -> list[Path]:
+def _course_files(lessons: Path) -> list[Path]:
     return [*lessons.glob("*.ipynb"), *lessons.glob("homework/*.*"), *lessons.glob("results/*")]
 
 
-def jupyter_flags(folder: Path, passed_on: list[str], language: str = "en") -> list[str]:
+def jupyter_flags(folder: Path, passed_on: list[str], first: Path) -> list[str]:
     """Our defaults, less any that the user sets: Jupyter refuses a flag that is given twice."""
-    first = edition(language, Path()) / FIRST_LESSON
     defaults = {
         ("--ServerApp.ip", "--ip"): "127.0.0.1",
         ROOT_FLAGS: str(folder),
-        ("--LabApp.default_url",): f"/lab/tree/{first.as_posix()}",
+        ("--LabApp.default_url",): f"/lab/tree/{quote(first.as_posix())}",
         ("--ServerApp.jpserver_extensions",): "bayesviz.server=True",
     }
     given = {flag.partition("=")[0] for flag in passed_on}

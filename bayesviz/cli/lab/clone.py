@@ -3,7 +3,9 @@
 import json
 import os
 import subprocess
-from pathlib import Path, PurePosixPath
+from pathlib import Path
+
+from ...lecturer.publish.contents import FILE
 
 # `git status --porcelain` codes.
 EDITED, DELETED, UNTRACKED = " M", " D", "??"
@@ -54,29 +56,16 @@ class Clone:
         self._git("checkout", "--", name)
         del self.status[name]
 
-    def students_edits(self, first_run: bool) -> list[str]:
+    def students_edits(self) -> list[str]:
         """The changes that git may undo. Whatever is staged or newly built is a contributor's."""
         edits = []
         for name, code in self.status.items():
             if code not in (EDITED, DELETED) or is_source(name):
                 continue
-            source = f"src/{PurePosixPath(name).stem}.md"
-            saved = _cells_saved_by_jupyter(self.lessons / name)
-            if source not in self.status:
-                if saved or not self._inputs_changed:
-                    edits.append(name)
-            elif saved and "/" in name:  # a translation is not paired with the source
+            may_be_rebuilt = self._inputs_changed or any(map(is_source, self.status))
+            if not may_be_rebuilt or _was_saved_by_jupyter(self.lessons / name):
                 edits.append(name)
-            elif saved and first_run and not self._inputs_changed and self._mirrors(source, saved):
-                # Where jupytext is installed, saving a lesson has written its source as well.
-                edits += [name, source]
         return edits
-
-    def _mirrors(self, source: str, cells: list[str]) -> bool:
-        if self.status[source] != EDITED:
-            return False
-        text = (self.lessons / source).read_text("utf-8", errors="replace")
-        return all(cell.strip() in text for cell in cells)
 
     def _list(self, *words: str) -> list[str]:
         return [os.fsdecode(line) for line in self._git(*words, "-z").split(b"\0") if line]
@@ -91,15 +80,12 @@ class Clone:
 
 def is_source(name: str) -> bool:
     """Whether the lessons are built from this file, which a student does not need."""
-    return PurePosixPath(name).match("src/*.md") or name == "jupytext.toml"
+    return name == FILE or (name.startswith("src/") and name.endswith((".md", ".po", ".mo")))
 
 
-def _cells_saved_by_jupyter(path: Path) -> list[str]:
-    """Empty for a notebook that we built, in which no version of Python is noted."""
+def _was_saved_by_jupyter(path: Path) -> bool:
+    """A notebook that we built notes no version of Python."""
     try:
-        notebook = json.loads(path.read_bytes())
-        if "version" in notebook["metadata"]["language_info"]:
-            return ["".join(cell["source"]) for cell in notebook["cells"]]
+        return "version" in json.loads(path.read_bytes())["metadata"]["language_info"]
     except (OSError, ValueError, TypeError, KeyError):
-        pass
-    return []
+        return False

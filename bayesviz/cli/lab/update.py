@@ -20,7 +20,7 @@ class Outcome(Enum):
 def move_work(clone: Clone, copy: Copy) -> Iterator[str]:
     """Move a student's edits from the clone to the copy, so that `git pull` meets none."""
     moved, restored = [], []
-    for name in clone.students_edits(first_run=not copy.origins):
+    for name in clone.students_edits():
         try:
             kept_as = _move(name, clone, copy)
         except OSError as error:

@@ -10,8 +10,9 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import quote, unquote, urlencode, urlsplit
 
+from ...course.shipped import LESSONS
 from ...language import edition
-from ..lab import PACKAGE, add_language
+from ..lab import add_language
 from .colab import ColabBranch
 
 # How GitHub, GitLab and Gitea go on, after a repository's address, to name a ref and a file.
@@ -19,7 +20,7 @@ _PAGE = re.compile(
     r"(/[^/]+/.+?)(?:/-)?/(tree|blob|commit|tags|releases/tag|src/(?:branch|tag|commit))/(.+)"
 )
 _GIT_SECONDS = 10
-_ROOT = PACKAGE if (PACKAGE / "notebooks").is_dir() else PACKAGE.parent
+_ROOT = LESSONS.parent
 
 
 def add_command(commands: Any) -> None:
@@ -71,7 +72,7 @@ def run(arguments: argparse.Namespace) -> None:
         _note(f"Could not list the fork's branches, so took {ref!r} as one. If not, give --ref.")
     ref = named or ref or "HEAD"
     path = _notebook(arguments.open or "0") if arguments.open or not path else path
-    path = _twin(path, arguments.lang)
+    path = _twin(path, arguments.lang or "en")
 
     if not local:
         source = f"gh{urlsplit(repository).path}" if on_github else f"git/{quote(repository, '')}"

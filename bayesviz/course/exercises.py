@@ -1,0 +1,234 @@
+"""The kinds of exercise. A lesson's source gives each of its exercises one of them.
+
+Each may have a `hint`, and list `mistakes`: pairs of a plausible wrong answer and what to tell
+the student who gives it. `fault(answer)` says what is wrong, or returns None.
+"""
+
+import contextlib
+import copy
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+import numpy as np
+
+from ..language import _
+from ..phrases import is_wide, listed, sentence, sentences
+from .compare import THREE_FIGURES, as_numbers, formula_fault, same_choice, same_numbers
+from .mistakes import formula_mistake, number_mistake
+
+__all__ = ["Choice", "Formula", "Function", "Numbers", "Satisfies"]
+
+_EXACT = 1e-9
+
+
+@dataclass(frozen=True)
+class Exercise:
+    expected: Any
+    _: KW_ONLY
+    hint: str = ""
+    mistakes: Sequence[tuple[Any, str]] = ()
+
+    def _difference(self, answer: Any, target: Any) -> str | None:
+        raise NotImplementedError
+
+    def _kind_of_mistake(self, answer: Any) -> str:
+        """What more can be said of a wrong answer that is none of the listed mistakes."""
+        return ""
+
+    def fault(self, answer: Any) -> str | None:
+        """What is wrong with an answer, or None if it is right.
+
+        >>> Numbers(4, hint="Square it.", mistakes=[(2, "That is σ, not σ².")]).fault(2)
+        'That is σ, not σ².'
+        """
+        difference = self._difference(answer, self.expected)
+        if difference is not None:
+            for mistake, message in self.mistakes:
+                if self._difference(answer, mistake) is None:
+                    return message
+            return sentences(self._kind_of_mistake(answer), difference)
+        return None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Numbers(Exercise):
+    """A number, vector or matrix, to three significant figures unless `tolerance` says otherwise.
+
+    Python integers must be exact. `expected` may be a function of no arguments, if it is slow.
+
+    >>> Numbers([1, 2]).fault(3)
+    'The question asks for 2 numbers, and this is one number.'
+    """
+
+    tolerance: float | None = None
+    any_order: bool = False
+    any_scale: bool = False
+
+    def _difference(self, answer: Any, target: Any) -> str | None:
+        target = target() if callable(target) else target
+        tolerance = self.tolerance
+        if tolerance is None:
+            tolerance = _EXACT if isinstance(target, int) else THREE_FIGURES
+
+        loose = {"any_order": self.any_order, "any_scale": self.any_scale}
+        if same_numbers(answer, target, tolerance, **loose):
+            return None
+        if mistake := number_mistake(answer, target, tolerance, **loose):
+            return mistake
+        typed = _brief(as_numbers(answer).squeeze()).removesuffix(".0")
+        return _("{answer} is not the value.").format(answer=typed)
+
+
+def _brief(value: Any) -> str:
+    with np.printoptions(precision=4, threshold=8, legacy="1.25", formatter={"object": str}):
+        text = " ".join(_as_text(value).split())
+    return text if len(text) <= 80 else text[:79] + "…"
+
+
+def _as_text(value: Any, depth: int = 2) -> str:
+    """As `str`, which in a list or of a derivation would give a formula's LaTeX."""
+    if isinstance(value, list | tuple) and depth:
+        return "[" + ", ".join(_as_text(entry, depth - 1) for entry in value) + "]"
+    return str(getattr(value, "result", value))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Formula(Exercise):
+    """A formula in any equivalent form, under the assumptions `given` (as in `derive`).
+
+    >>> from sympy.abc import x
+    >>> Formula(2 * x).fault(x + x) is None
+    True
+    """
+
+    given: Any = None
+
+    def _difference(self, answer: Any, target: Any) -> str | None:
+        if isinstance(answer, str):
+            return _("Write the formula with the lesson's symbols, without quotation marks.")
+        fault = formula_fault(answer, target, self.given)
+        # A Chinese sentence may start with a symbol, and any sentence with code such as sp.exp.
+        if fault and not any(map(is_wide, fault)) and not fault.startswith("sp."):
+            fault = fault[0].upper() + fault[1:]
+        return fault and sentence(fault)
+
+    def _kind_of_mistake(self, answer: Any) -> str:
+        return formula_mistake(answer, self.expected, self.given)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Exercise):
+    """A word, letter or truth value, or a list of all that apply. `also` lists its synonyms.
+
+    >>> Choice("b", options="abc").fault("z")
+    'Choose from: a, b, c.'
+    """
+
+    options: Sequence[Any] = ()
+    also: Sequence[Any] = ()
+
+    def _difference(self, answer: Any, target: Any) -> str | None:
+        accepted = [target, *(self.also if target is self.expected else ())]
+        if any(same_choice(answer, choice) for choice in accepted):
+            return None
+        if isinstance(target, list | tuple | set):
+            return _("That is not the full set of right choices, and only those.")
+        if self.options and not any(same_choice(answer, option) for option in self.options):
+            return _("Choose from: {options}.").format(
+                options=listed(_(str(option)) for option in self.options)
+            )
+        return _("It is not {answer}.").format(answer=_brief(answer))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Function(Exercise):
+    """A function that must agree with the expected one on `inputs`, a tuple of arguments each.
+
+    Its results are compared as `Numbers` are: to three significant figures, or exactly if the
+    expected ones are integers.
+
+    >>> Function(abs, inputs=[(1,), (-2,)]).fault(lambda x: x)
+    'Given -2, your function returns -2, not 2.'
+    """
+
+    inputs: Sequence[tuple[Any, ...]]
+    tolerance: float | None = None
+
+    def _difference(self, answer: Any, target: Any) -> str | None:
+        if not callable(answer):
+            return _("Expected a function. Pass its name, without calling it.")
+        for arguments in self.inputs:
+            shown = ", ".join(map(_brief, arguments))
+            want = target(*copy.deepcopy(arguments))
+            try:
+                got = answer(*copy.deepcopy(arguments))
+            except (Exception, SystemExit) as error:
+                return _raised(shown, error)
+            if got is ...:
+                raise Unattempted
+            if got is None:
+                return _("Your function returns nothing. Is a return missing?")
+            if _is_formula(got):
+                with contextlib.suppress(Exception):  # it holds a symbol, or an array in sp.exp
+                    got = as_numbers(got)
+            if (mistake := self._mistake(got, want)) is not None:
+                words = _("Given {shown}, your function returns {got}, not {wanted}.")
+                return sentences(
+                    words.format(shown=shown, got=_brief(got), wanted=_brief(want)), mistake
+                )
+        return None
+
+    def _mistake(self, got: Any, want: Any) -> str | None:
+        """None if a result is right, or else the kind of its mistake, which may be unknown."""
+        kind = np.asarray(want).dtype.kind
+        if kind in "US":
+            return None if np.array_equal(got, want) else ""
+        is_whole, tolerance = kind in "biu", self.tolerance
+        if tolerance is None:
+            tolerance = _EXACT if is_whole else THREE_FIGURES
+        if _is_formula(got):
+            return _(
+                "That is a formula with no real value. Use numpy's functions on the arguments, "
+                "such as np.exp, and none of the lesson's symbols: len for d, and np.eye for I."
+            )
+        if same_numbers(got, want, tolerance):
+            return None
+        return "" if is_whole else number_mistake(got, want, tolerance)
+
+
+def _is_formula(value: Any) -> bool:
+    if isinstance(value, np.ndarray) and value.dtype == object:
+        return any(map(_is_formula, value.flat))
+    return type(value).__module__.startswith(("sympy.", "bayesviz.symbolic."))
+
+
+def _raised(shown: str, error: BaseException) -> str:
+    """What to say of a function that fails, with the remedy if it has misused a formula."""
+    words = " ".join(str(error).split())
+    if "sympy" in sys.modules:  # it is slow to load
+        from ..symbolic.answers import remedy
+
+        words = remedy(error) or words
+    return _("Given {shown}, your function raises {fault}: {error}").format(
+        shown=shown, fault=type(error).__name__, error=words
+    )
+
+
+class Unattempted(Exception):
+    """The answer is still the placeholder."""
+
+
+class Satisfies(Exercise):
+    """Anything, such as a model, that meets each condition: a test, and what to say if it fails.
+
+    >>> Satisfies((lambda n: n % 2 == 0, "It is odd.")).fault(3)
+    'It is odd.'
+    """
+
+    def __init__(self, *conditions: tuple[Callable[[Any], Any], str], hint: str = "") -> None:
+        super().__init__(conditions, hint=hint)
+
+    def _difference(self, answer: Any, target: Any) -> str | None:
+        return next((message for holds, message in target if not holds(answer)), None)

@@ -1,0 +1,104 @@
+"""What the book takes from package registries, pinned, and where it goes in the site."""
+
+import gzip
+import hashlib
+import re
+import shutil
+import subprocess
+import sys
+import tarfile
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from ....bad_input import InputError
+from ...wheel import package_files, zipped
+
+CACHE = user_cache_path("bayesviz", appauthor=False)
+
+# What to ask for, the file that comes, and its SHA-256. Only npm's have an @.
+PINS = {
+    "pyodide@314.0.8": (
+        "pyodide-314.0.8.tgz",
+        "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb",
+    ),
+    "mathjax@3.2.2": (
+        "mathjax-3.2.2.tgz",
+        "1b9c0a1c44df864e915690558e72adb9cc5203360daefd385084ced3b6c64c09",
+    ),
+    "axe-core@4.14.1": (  # for the tests
+        "axe-core-4.14.1.tgz",
+        "e6b0ce02b84d892e2e33e403485e7f3d6c29e2be6df65daf44d89ba564139745",
+    ),
+    "numpy==2.6.0rc1": (
+        "numpy-2.6.0rc1-cp314-cp314-pyemscripten_2026_0_wasm32.whl",
+        "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8",
+    ),
+    "sympy==1.14.0": (
+        "sympy-1.14.0-py3-none-any.whl",
+        "e091cc3e99d2141a0ba2847328f5479b05d94a6635cb96148ccb3f34671bd8f5",
+    ),
+    "mpmath==1.3.0": (
+        "mpmath-1.3.0-py3-none-any.whl",
+        "a0b2b9fe80bbcd81a6647ff13108738cfb482d481d826cc0e02f5b35e5c88d2c",
+    ),
+}
+_FOR_THE_BROWSER = "--platform pyemscripten_2026_0_wasm32 --python-version 3.14 --only-binary :all:"
+_UNUSED = re.compile(r"/(tests|f2py|include|_examples|benchmarks)/|\.(pyi|pxd|a)$|_tests\.|\.data/")
+_TOOLS_IN_THE_BROWSER = ("__init__.py", "reader.py", "shipping.py")
+
+
+def download(name: str) -> Path:
+    """The pinned file of a package, fetched once by the registry's own client."""
+    wanted = next(pin for pin in PINS if re.split("[@=]", pin)[0] == name)
+    file, digest = CACHE / PINS[wanted][0], PINS[wanted][1]
+    if not file.exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        pip = [sys.executable, "-m", "pip", "download", "--no-deps", *_FOR_THE_BROWSER.split()]
+        if "@" in wanted and not shutil.which("npm"):
+            raise InputError(f"Fetching {wanted} needs npm. Install Node.js, and try again.")
+        command = [shutil.which("npm") or "", "pack"] if "@" in wanted else pip
+        done = subprocess.run([*command, wanted], cwd=CACHE, capture_output=True, text=True)
+        if done.returncode:
+            raise InputError(f"Could not fetch {wanted}:\n{done.stderr}")
+    if hashlib.sha256(file.read_bytes()).hexdigest() != digest:
+        raise InputError(f"{file} is not the file that was pinned. Delete it, and try again.")
+    return file
+
+
+def from_npm(name: str, pattern: str) -> Iterator[tuple[str, bytes]]:
+    """The paths and contents of a package's files that match."""
+    with tarfile.open(download(name)) as package:
+        for member in package:
+            path = member.name.removeprefix("package/")
+            if re.fullmatch(pattern, path) and (content := package.extractfile(member)):
+                yield path, content.read()
+
+
+def mathjax() -> dict[str, bytes]:
+    files = from_npm("mathjax", r"LICENSE|es5/(tex-chtml-full\.js|.*\.woff)")
+    return {path.removeprefix("es5/"): content for path, content in files}
+
+
+def python() -> dict[str, bytes]:
+    """The interpreter, and zips of what it imports: one for figures, and one more for algebra."""
+    wanted = r"pyodide(\.mjs|\.asm\.mjs|\.asm\.wasm|-lock\.json)|python_stdlib\.zip"
+    files = dict(from_npm("pyodide", wanted))
+    # A plain file server compresses nothing, so worker.js unpacks it.
+    files["pyodide.asm.wasm.bin"] = gzip.compress(files.pop("pyodide.asm.wasm"), mtime=0)
+    ours = {
+        name: path.read_bytes()
+        for name, path in package_files().items()
+        if path.suffix in (".py", ".pyi", ".mo")
+        and ("/lecturer/" not in name or path.name in _TOOLS_IN_THE_BROWSER)
+    }
+    files["figures.zip"] = zipped(_from_wheel("numpy") | ours)
+    files["algebra.zip"] = zipped(_from_wheel("sympy") | _from_wheel("mpmath"))
+    return files
+
+
+def _from_wheel(name: str) -> dict[str, bytes]:
+    with zipfile.ZipFile(download(name)) as wheel:
+        return {path: wheel.read(path) for path in wheel.namelist() if not _UNUSED.search(path)}

@@ -1,0 +1,127 @@
+"""A lesson that has run, as a page of MyST Markdown and the data that its scripts fetch."""
+
+import gzip
+import json
+import re
+import string
+from html import escape
+from typing import Any
+
+from ....course.answer_key import packed
+from ..edition import LINK
+from ..lesson import Cell, Lesson
+from .outputs import Figure, Output, Run
+from .running import on_the_page
+from .wording import words
+
+DOWNLOAD = "bayesviz-lessons.zip"
+
+
+def index(title: str, lessons: list[Lesson]) -> str:
+    say = words()
+    as_text = "".join(f"\\{sign}" if sign in string.punctuation else sign for sign in title)
+    download = _raw(f'<p><a href="{DOWNLOAD}" download>{say["everything"]}</a></p>')
+    names = (lesson.name for lesson in lessons)
+    contents = "\n".join(["```{toctree}", ":maxdepth: 1", "", *names, "```"])
+    return "\n\n".join(
+        [f"# {as_text}", say["welcome"], contents, say["how"], download, say["limits"]]
+    )
+
+
+class Page:
+    """`text` is the page, and `data` has the files that it fetches, by their paths in the site."""
+
+    def __init__(self, lesson: Lesson, runs: list[Run]) -> None:
+        self.data: dict[str, bytes] = {}
+        self._lesson, self._say = lesson, words()
+        self._figures: dict[str, str | None] = {}
+        self._values: dict[str | None, int] = {}  # each packed value once, by its place
+        self._names: dict[str, dict[str, int]] = {}  # by cell
+
+        first, *cells = on_the_page(lesson)
+        title, _, opening = _for_the_web(first.source).partition("\n")
+        download = self._notebook("download")
+        bar = f'<div class="bv-bar" id="cell-0" data-lesson="{lesson.name}">{download}</div>'
+        parts, remaining = [title, _raw(bar), opening], iter(runs)
+        for number, cell in enumerate(cells, 1):
+            name = f"cell-{number}"
+            if cell.kind == "code":
+                parts.append(self._code(name, cell, next(remaining)))
+            else:
+                anchor = _raw(f'<span class="bv-place" id="{name}"></span>')
+                parts += [anchor, _for_the_web(cell.source)]
+        self.text = "\n\n".join(parts)
+        self._save("figures", self._figures)
+        checks = packed(lesson.key)
+        self._save("cells", {"values": [*self._values], "names": self._names, "checks": checks})
+
+    def _save(self, name: str, content: Any) -> None:
+        text = json.dumps(content, separators=(",", ":"))
+        self.data[f"data/{self._lesson.name}-{name}.bin"] = gzip.compress(text.encode(), 6, mtime=0)
+
+    def _notebook(self, word: str) -> str:
+        return f'<a href="notebooks/{self._lesson.name}.ipynb" download>{self._say[word]}</a>'
+
+    def _code(self, name: str, cell: Cell, run: Run) -> str:
+        classes, attributes = ["bv-cell"], f'id="{name}"'
+        outputs = "".join(map(self._output, run.outputs))
+        if exercise := self._lesson.exercise_at(cell):
+            classes.append("bv-exercise")
+            attributes += f' data-exercise="{exercise.name}"'
+            if not run.works_in_a_browser:
+                outputs = self._elsewhere("exercise_elsewhere")
+        if run.works_in_a_browser and not run.figures:
+            classes.append("bv-runnable")
+            self._names[name] = {
+                variable: self._values.setdefault(value, len(self._values))
+                for variable, value in run.names.items()
+            }
+        start, end = '<div class="bv-source">', "</div>"
+        if "hide-input" in cell.tags:
+            start = f'<details class="bv-source"><summary>{self._say["code"]}</summary>'
+            end = "</details>"
+        return "\n\n".join(
+            [
+                _raw(f'<div class="{" ".join(classes)}" {attributes}>{start}'),
+                f"`````python\n{cell.source}\n`````",
+                _raw(f'{end}<div class="bv-outputs">{outputs}</div></div>'),
+            ]
+        )
+
+    def _output(self, output: Output) -> str:
+        if output is None:
+            return self._elsewhere("upload_elsewhere")
+        if isinstance(output, list):  # slides.js shows the earlier steps one at a time
+            earlier = (f'<template class="bv-step">{step}</template>' for step in output[:-1])
+            return f'<div class="bv-derivation">{"".join(earlier)}{output[-1]}</div>'
+        return self._figure(output) if isinstance(output, Figure) else output
+
+    def _figure(self, figure: Figure) -> str:
+        name = f"figure-{len(self._figures) + 1}"
+        self._figures[name] = figure.packed
+        attributes = f'id="{name}" data-controls="{escape(json.dumps(figure.view["controls"]))}"'
+        if figure.recording:
+            self._save(name, figure.recording)
+            attributes += " data-recorded"
+        return f'<div class="bv-figure" {attributes}>{figure.still}</div>'
+
+    def _elsewhere(self, why: str) -> str:
+        return f'<p class="bv-elsewhere">{self._say[why]} {self._notebook("download")}</p>'
+
+
+def _raw(markup: str) -> str:
+    return f"`````{{raw}} html\n{markup}\n`````"
+
+
+def _for_the_web(text: str) -> str:
+    """Here other lessons are pages, and homework is a file."""
+
+    def for_the_web(link: re.Match[str]) -> str:
+        target = link["target"] or ""
+        if not target.endswith(".ipynb"):
+            return link[0]
+        if "/" in target:
+            return f'<a href="notebooks/{target}" download>{link["text"]}</a>'
+        return f"[{link['text']}]({target.removesuffix('.ipynb')}.md)"
+
+    return LINK.sub(for_the_web, text)

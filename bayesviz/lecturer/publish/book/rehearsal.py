@@ -1,0 +1,63 @@
+"""Find which of a lesson's figures and cells work with only the libraries that a browser has."""
+
+import sys
+from typing import Any
+
+from ....course.answer_key import packed
+from ....language import use_language
+from ..lesson import Cell, Lesson
+from . import reader
+from .outputs import Figure, Run
+from .shipping import unpack
+
+IN_THE_BROWSER = {"numpy", "sympy", "mpmath", "bayesviz", *sys.stdlib_module_names}
+
+
+class _NothingElse:
+    @staticmethod
+    def find_spec(name: str, *_: Any) -> None:
+        if name.partition(".")[0] not in IN_THE_BROWSER:
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+
+
+def rehearse(lesson: Lesson, cells: list[Cell], runs: list[Run]) -> list[bool]:
+    """Whether each code cell works. Run it in a fresh process."""
+    for name in [name for name in sys.modules if name.partition(".")[0] not in IN_THE_BROWSER]:
+        if not name.startswith("__"):
+            del sys.modules[name]  # what the build itself has imported is not there either
+    sys.meta_path.insert(0, _NothingElse)
+    use_language(lesson.language)
+    return [_works(lesson, cell, run) for cell, run in zip(cells, runs, strict=True)]
+
+
+def _works(lesson: Lesson, cell: Cell, run: Run) -> bool:
+    def status(code: str) -> str:
+        return reader.run_cell(code, run.names, packed(lesson.key))["status"]
+
+    if run.figures:
+        return all(map(_moves, run.figures))
+    if exercise := lesson.exercise_at(cell):  # its solution must be found correct
+        start = cell.source.removesuffix(exercise.call)
+        return status("\n".join([start, exercise.solution.source, exercise.call])) == "correct"
+    if not run.outputs or "hide-input" in cell.tags or None in run.outputs:
+        return False
+    return status(cell.source) != "error"
+
+
+def _moves(figure: Figure) -> bool:
+    if figure.packed is None:
+        return False
+    try:
+        state = unpack(figure.packed)
+    except ImportError:
+        return False
+    for name, control in state.controls.items():
+        ends = (control.min, control.max) if control.kind == "slider" else (0, 1)
+        for value in range(len(control.options)) or ends:
+            if name in state.controls:
+                state.set(name, value)
+            if state.error:
+                return False
+    for name in state.handles:
+        state.drag_across(name, 0.4, 0.6)
+    return not state.error

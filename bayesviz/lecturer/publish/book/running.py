@@ -1,0 +1,112 @@
+"""Run one lesson, and keep what its page needs: outputs, figures, and the values of its names."""
+
+import base64
+import io
+import math
+import os
+import pickle
+import sys
+import warnings
+from contextlib import chdir, suppress
+from typing import Any
+
+import bayesviz
+
+from ....bad_input import InputError, located
+from ....course.answer_key import packed as packed_key
+from ....course.checks import load_checks
+from ....language import use_language
+from ....view.figure.explorer import ExplorerState
+from ....view.figure.live import LiveState
+from ....view.figure.state import State
+from ..cache import alone, fresh_processes
+from ..lesson import Cell, Lesson
+from . import reader
+from .outputs import Figure, Output, Run
+from .recording import recording
+from .rehearsal import rehearse
+from .shipping import pack
+
+MOST_PACKED = 400_000  # letters of one value
+_UPLOAD = object()
+
+
+def on_the_page(lesson: Lesson) -> list[Cell]:
+    return [cell for cell in lesson.cells if "jupyter-only" not in cell.tags]
+
+
+def run(lesson: Lesson) -> list[Run]:
+    """What each code cell gave. Call it in a process of its own, whose `bv` it changes."""
+    os.environ["MPLBACKEND"] = "agg"
+    warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")  # from plt.show()
+    vars(bayesviz).update(  # figures here are bare states, with no widgets
+        live=lambda function, /, **controls: LiveState(function, controls),
+        explore=ExplorerState,
+        upload=lambda path=None: _UPLOAD,
+    )
+    use_language(lesson.language)
+    load_checks(packed_key(lesson.key))
+    cells = [cell for cell in on_the_page(lesson) if cell.kind == "code"]
+    with alone(lesson.attached) as folder, chdir(folder):
+        sys.path.insert(0, str(folder))
+        runs, states = _run_cells(cells, lesson)
+        sys.path.remove(str(folder))
+        with alone({}) as empty, chdir(empty), fresh_processes(1) as process:  # as in a browser
+            verdicts = process.submit(rehearse, lesson, cells, runs).result()
+        for cell, one, own_states, works in zip(cells, runs, states, verdicts, strict=True):
+            one.works_in_a_browser = works
+            if not works:
+                with located(lesson.place(cell.line)):
+                    for figure, state in zip(one.figures, own_states, strict=True):
+                        figure.packed, figure.recording = None, recording(state)
+    return runs
+
+
+def _run_cells(cells: list[Cell], lesson: Lesson) -> tuple[list[Run], list[list[State]]]:
+    names: dict[str, Any] = {"__name__": "__main__", "bv": bayesviz}
+    runs, states, packed = [], [], {"bv": _packed(bayesviz)}
+    for cell in cells:
+        try:
+            values = reader.execute(cell.source, names)
+            outputs = [*map(_output, values), *_matplotlib_pictures()]
+        except Exception as error:
+            raise InputError(
+                f"The book can't run this cell. {type(error).__name__}: {error}",
+                "(If it needs Jupyter, as a % or ! line does, tag it `jupyter-only`.)",
+                place=lesson.place(cell.line),
+            ) from None
+        runs.append(Run(outputs, dict(packed)))
+        states.append([value for value in values if isinstance(value, State)])
+        touched = reader.names_in(compile(cell.source, "<cell>", "exec")) & names.keys()
+        packed |= {name: _packed(names[name]) for name in sorted(touched - {"display"})}
+    return runs, states
+
+
+def _output(value: Any) -> Output:
+    if value is _UPLOAD:
+        return None
+    if isinstance(value, State):
+        still = reader.picture(value.frame(), value.readouts())
+        if value.error:
+            raise ValueError(f"A figure failed. {value.error}")
+        return Figure(still, value.view(), _packed(value, math.inf))
+    if hasattr(value, "up_to"):  # a derivation
+        return [reader.as_html(value.up_to(k + 1)) for k in range(len(value.verdicts))]
+    return reader.as_html(value)
+
+
+def _packed(value: Any, most: float = MOST_PACKED) -> str | None:
+    with suppress(pickle.PicklingError, TypeError, AttributeError, StopIteration):
+        return packed if len(packed := pack(value)) < most else None
+    return None
+
+
+def _matplotlib_pictures() -> list[str]:
+    pictures, pyplot = [], sys.modules.get("matplotlib.pyplot")
+    for number in pyplot.get_fignums() if pyplot else ():
+        assert pyplot
+        pyplot.figure(number).savefig(image := io.BytesIO(), format="svg")
+        pyplot.close(number)
+        data = base64.b64encode(image.getvalue()).decode()
+        pictures.append(f'<img alt="" src="data:image/svg+xml;base64,{data}">')
+    return pictures

@@ -1,0 +1,75 @@
+"""Run in a lesson's kernel once its cells have run, to try each exercise as a student would."""
+
+from typing import Any
+
+from ...course.answer_key import exercise_in
+from ...course.checks import Feedback
+from ...phrases import sentences
+
+_variables: dict[str, dict[str, Any]] = {}  # the lesson's, as they stood at each exercise
+
+
+class ExerciseError(Exception):
+    """An exercise would give a student the wrong verdict."""
+
+
+def remember(name: str, variables: dict[str, Any]) -> None:
+    _variables[name] = dict(variables)
+
+
+def try_answer(name: str, source: str) -> None:
+    """The check can be made, and each known mistake is refused with the words meant for it."""
+    try:
+        exercise = exercise_in(source)
+    except NameError as error:
+        raise ExerciseError(
+            f"The answer of exercise {name} uses `{error.name}`. An answer's cell can't see the "
+            "lesson's variables, which a student may change, so define or import it in that cell."
+        ) from None
+    except Exception as error:
+        raise ExerciseError(f"The answer of exercise {name} fails. {_said(error)}") from None
+    for entry in exercise.mistakes:
+        if not (isinstance(entry, tuple | list) and len(entry) == 2 and isinstance(entry[1], str)):
+            raise ExerciseError(f'Give each mistake of exercise {name} as (answer, "what to say").')
+        mistake, message = entry
+        if (fault := exercise.fault(mistake)) is None:
+            raise ExerciseError(
+                f'Exercise {name} accepts the mistake that should be told "{message}" '
+                "Choose numbers that set it apart from the right answer."
+            )
+        if fault != message:
+            raise ExerciseError(
+                f'In exercise {name}, the mistake that should be told "{message}" is told "{fault}"'
+            )
+
+
+def try_solution(name: str, code: str, call: str) -> None:
+    feedback = _attempt(name, code, call, f"The solution of exercise {name}")
+    if feedback.status == "unattempted":
+        raise ExerciseError(f"The solution of exercise {name} doesn't set what {call} is given.")
+    if not feedback:
+        raise ExerciseError(
+            sentences(f"The solution of exercise {name} is marked wrong.", feedback.message)
+        )
+
+
+def try_wrong(name: str, code: str, call: str) -> None:
+    feedback = _attempt(name, code, call, f"This wrong answer to exercise {name}")
+    if feedback.status == "unattempted":
+        raise ExerciseError(f"This wrong answer doesn't set what {call} is given.")
+    if feedback:
+        raise ExerciseError(f"Exercise {name} accepts this wrong answer.")
+
+
+def _attempt(name: str, code: str, call: str, subject: str) -> Feedback:
+    variables = dict(_variables[name])
+    try:
+        exec(code, variables)
+        exec(f"_feedback = {call}", variables)
+    except Exception as error:
+        raise ExerciseError(f"{subject} fails. {_said(error)}") from None
+    return variables["_feedback"]
+
+
+def _said(error: Exception) -> str:
+    return f"{type(error).__name__}: {error}"
