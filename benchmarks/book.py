@@ -39,7 +39,7 @@ def run():
     with tempfile.TemporaryDirectory() as scratch:
         site = Path(os.environ.get("BAYESVIZ_BOOK") or Path(scratch, "book"))
         if not site.exists():
-            build(site, "--lessons", "00", "--lang", "en")
+            build(site, "--lang", "en")
         with serving(site.parent) as server, running_lab(plain=True) as lab:
             near, readable, live = three_classes(lab, server.server_port)
             megabytes = server.sent / 1e6

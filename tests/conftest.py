@@ -11,6 +11,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import bayesviz as bv
+from bayesviz.course import checks
 
 matplotlib.use("Agg")
 settings.register_profile(
@@ -62,7 +63,7 @@ PRECONDITIONS = {
         lambda: shutil.which(os.environ.get("COLAB_PYTHON", "")),
         "run `.ci/colab_env DIR`, and set COLAB_PYTHON to DIR/bin/python",
     ),
-    "book group": (lambda: find_spec("sphinx_book_theme"), "give uv --group book"),
+    "uv": (lambda: shutil.which("uv"), "put .uv/bin on PATH"),
     "hub group": (
         lambda: find_spec("jupyterhub") and find_spec("nbgitpuller"),
         "give uv --group hub",
@@ -104,6 +105,12 @@ def pytest_runtest_setup(item):
         if not is_present(name):
             reason = f"no {name}: {PRECONDITIONS[name][1]}"
             (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(autouse=True)
+def no_lesson_s_checks(monkeypatch):
+    """Each test starts as a fresh kernel does."""
+    monkeypatch.setattr(checks, "_loaded", {})
 
 
 @pytest.fixture

@@ -19,6 +19,7 @@ from unittest import mock
 
 import bayesviz as bv
 from bayesviz import cli, naive, symbolic
+from bayesviz.course.answer_key import key_in
 from bayesviz.course.homework import Practice
 
 ROOT = Path(__file__).parents[1]
@@ -41,7 +42,7 @@ NAMES = {
     ),
     "bayesviz.gaussian.regions": "rule_regions",
     "bayesviz.data": "DATASETS",
-    "bayesviz.course.compare": "same_numbers same_formula same_choice",
+    "bayesviz.course.compare": "same_numbers same_formula same_choice as_numbers",
     "bayesviz.course.exercises": "Numbers Formula Choice Function Satisfies",
     "bayesviz.course.homework": (
         "visible_check part close same my_numbers check_notebook accept_full_width Practice"
@@ -199,6 +200,7 @@ def test_the_snapshot_has_whatever_the_lessons_and_the_docs_import():
     for notebook in [*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("notebooks/homework/*.ipynb")]:
         cells = json.loads(notebook.read_text("utf-8"))["cells"]
         texts += ["".join(cell["source"]) for cell in cells]
+        texts += key_in(notebook).values()
     statements = re.findall(r"^from (bayesviz\S*) import (\([^)]*\)|.*)", "\n".join(texts), re.M)
     imported = {
         f"{module}.{name}"

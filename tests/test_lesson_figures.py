@@ -2,7 +2,6 @@
 
 import ast
 import re
-import runpy
 from pathlib import Path
 
 import numpy as np
@@ -12,13 +11,13 @@ from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
 import bayesviz as bv
+from bayesviz.lecturer.publish.try_figures import FigureError, try_figure
 from bayesviz.naive.compare import stratified_folds
 
 ROOT = Path(__file__).parents[1]
 LESSONS = sorted(ROOT.glob("notebooks/src/[0-9]*.md"))
 MASTERS = sorted(ROOT.glob("bayesviz/lecturer/masters/*.md"))
 CELL = re.compile(r"^```(?:\{code-cell\}|python figure=).*\n(?::tags.*\n)?((?s:.*?))^```", re.M)
-tool = runpy.run_path(str(ROOT / "tools" / "try_figures.py"))
 
 
 def cells(source):
@@ -111,7 +110,7 @@ def tried(body, slider="0.5, 0, 1, 0.25"):
     names = {"bv": bv, "np": np, "seen": [], "table": np.zeros(2), "dice": np.random.default_rng(0)}
     exec(f"def picture(a):\n    return bv.Scene().note({body})", names)
     figure = bv.live(names["picture"], a=eval(f"bv.Slider({slider})")).draw_ahead()
-    tool["try_figure"](figure.state)
+    try_figure(figure.state)
 
 
 @pytest.mark.parametrize(
@@ -128,12 +127,12 @@ def tried(body, slider="0.5, 0, 1, 0.25"):
     ],
 )
 def test_the_build_refuses_a_figure_that_misleads_or_cannot_be_drawn_ahead(body, complaint):
-    with pytest.raises(tool["FigureError"], match=complaint):
+    with pytest.raises(FigureError, match=complaint):
         tried(body)
 
 
 def test_the_build_takes_a_table_of_steps_if_the_slider_keeps_to_them():
     table = "{4: 'a', 8: 'b', 12: 'c'}[a]"
-    with pytest.raises(tool["FigureError"], match="KeyError: 10"):
+    with pytest.raises(FigureError, match="KeyError: 10"):
         tried(table, "4, 4, 12, 4")
     tried(table, "4, 4, 12, 4, snap=True")

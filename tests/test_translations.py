@@ -9,8 +9,8 @@ import translate
 from babel.messages import Message
 from babel.messages.mofile import write_mo
 
-from bayesviz.course import twins
 from bayesviz.language import catalogue
+from bayesviz.lecturer import twins
 
 
 @pytest.mark.parametrize("name", translate.names())

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from lab_driver import HOST
 
-BUILD = Path(__file__).resolve().parents[1] / "book" / "build.py"
+LESSONS = Path(__file__).resolve().parents[1] / "notebooks"
 
 
 class _Quiet(SimpleHTTPRequestHandler):
@@ -32,7 +32,7 @@ class Server(ThreadingHTTPServer):
 
 
 def build(site: Path, *flags: str) -> None:
-    subprocess.run([sys.executable, BUILD, site, *flags], check=True)
+    subprocess.run([sys.executable, "-m", "bayesviz", "book", LESSONS, site, *flags], check=True)
 
 
 @contextmanager

@@ -6,12 +6,13 @@ import re
 from pathlib import Path
 
 import pytest
-import reader
-from downloads import from_npm
 from playwright.sync_api import expect
-from shipping import unpack
 
-pytestmark = [pytest.mark.browser, pytest.mark.needs("npm", "book group", "Chinese font")]
+from bayesviz.lecturer.publish.book import reader
+from bayesviz.lecturer.publish.book.downloads import from_npm
+from bayesviz.lecturer.publish.book.shipping import unpack
+
+pytestmark = [pytest.mark.browser, pytest.mark.needs("npm", "Chinese font")]
 expect.set_options(timeout=120_000)
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"

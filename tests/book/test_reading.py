@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 import pytest
 from playwright.sync_api import expect
 
-pytestmark = [pytest.mark.browser, pytest.mark.needs("npm", "book group", "Chinese font")]
+pytestmark = [pytest.mark.browser, pytest.mark.needs("npm", "Chinese font")]
 expect.set_options(timeout=60_000)
 
 LESSON = "05_any_covariances.html"
@@ -99,6 +99,21 @@ def test_exercises_check_themselves_and_are_remembered(page):
     expect(first.locator(".bv-outputs")).to_contain_text("Correct")
     first.get_by_role("button", name="Start again").click()
     expect(first.get_by_role("textbox")).to_have_value(original)
+
+
+def test_progress_that_the_first_book_stored_is_kept(book):
+    code = 'answer = "hyperbola"\nbv.check("5.2", answer)'
+    stored = {"code": code, "status": "correct", "verdict": "Exercise 5.2: ✓ Correct. "}
+    page = book.open("index.html")
+    page.evaluate(
+        "work => localStorage.setItem('bayesviz 05_any_covariances 5.2', work)", json.dumps(stored)
+    )
+    page.goto(book.address + LESSON)
+    expect(page.locator(".bv-bar")).to_contain_text("1 of 5")
+    exercise = page.locator(".bv-exercise").nth(1)
+    expect(exercise.get_by_role("textbox")).to_have_value(code)
+    expect(run(exercise, code.replace("hyperbola", "ellipse"))).to_contain_text("wider along")
+    page.close()
 
 
 def test_an_endless_loop_can_be_stopped_and_a_derivation_is_checked_again(page):

@@ -30,7 +30,7 @@ def test_copies_the_lessons_and_never_overwrites(tmp_path):
 
 def test_opens_a_copy_on_loopback_and_passes_flags_on(launches, tmp_path, monkeypatch):
     (tmp_path / "notebooks").mkdir()
-    monkeypatch.setattr(lab, "PACKAGE", tmp_path / "bayesviz")
+    monkeypatch.setattr(lab, "LESSONS", tmp_path / "notebooks")
     assert main(["lab", "--port", "9000", "--no-browser"]) == 0
     (flags,) = launches
     assert flags[-3:] == ["--port", "9000", "--no-browser"]

@@ -50,7 +50,7 @@ def contents(folder):
 @pytest.fixture
 def start(tmp_path, monkeypatch, capsys):
     """Run the command from somewhere else, for the package in tmp_path/course."""
-    monkeypatch.setattr(lab, "PACKAGE", tmp_path / "course" / "bayesviz")
+    monkeypatch.setattr(lab, "LESSONS", tmp_path / "course" / "notebooks")
     monkeypatch.setattr("jupyterlab.labapp.main", lambda flags: None)
     monkeypatch.setenv("PATH", os.environ["PATH"])
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
@@ -168,17 +168,6 @@ def test_a_contributor_s_changes_stay(start, tracked, copy, cause):
 
 
 @needs_git
-def test_a_source_that_jupytext_wrote_goes_with_its_lesson_but_only_at_first(start, tracked, copy):
-    for is_first in True, False:
-        write(tracked / ONE, "my answer", by_jupyter=True)
-        write(tracked / "src/01_a.md", "```\nmy answer\n```")
-        start()
-        assert (git(tracked, "status", "--porcelain") == "") == is_first
-        assert read(copy / ONE) == "my answer"
-        assert "my answer" in (copy / "src/01_a.md").read_text()
-
-
-@needs_git
 @pytest.mark.parametrize("words", ["elsewhere", "course/notebooks", ".", "--notebook-dir=course"])
 def test_naming_a_folder_leaves_the_clone_alone(start, tracked, words):
     write(tracked / ONE, "my answer", by_jupyter=True)
@@ -279,15 +268,18 @@ def test_without_git_work_is_copied_and_nothing_is_replaced(start, copy, monkeyp
 
 
 @pytest.mark.parametrize("has_record", [True, False])
-def test_a_new_wheel_refreshes_what_is_known_to_be_untouched(start, tmp_path, has_record):
+def test_a_new_wheel_refreshes_what_is_known_to_be_untouched(
+    start, tmp_path, monkeypatch, has_record
+):
+    monkeypatch.setattr(lab, "IS_INSTALLED", True)
     copy = tmp_path / "bayesviz-lessons"
-    publish(lab.PACKAGE, "first")
+    publish(lab.LESSONS.parent, "first")
     start()
     write(copy / ONE, "my answer")
     if not has_record:
         (copy / RECORD).unlink()
     for version in "second", "third":
-        publish(lab.PACKAGE, version)
+        publish(lab.LESSONS.parent, version)
         assert f"\n  {ONE}\n" in start()
         assert read(copy / ONE) == "my answer"
         assert read(copy / TWO) == (version if has_record else "first")

@@ -4,34 +4,30 @@ import pytest
 import sympy as sp
 
 from bayesviz.course import checks, exercises
+from bayesviz.course.answer_key import packed
 from bayesviz.course.checks import check
 from bayesviz.course.compare import same_choice, same_formula, same_numbers
 from bayesviz.symbolic import covariance, derive, ln, scalar, sqrt, vector
 
-LESSON = """
-from bayesviz.course.exercises import Choice, Formula, Function, Numbers, Satisfies
+KEY = {
+    "99.1": 'Numbers(2**0.5, hint="Root.", mistakes=[(2, "That is the variance.")])',
+    "99.2": """
 from bayesviz.symbolic import covariance, vector
-
 x, mu = vector("x mu")
 Sigma = covariance("Sigma")
-EXERCISES = {
-    "99.1": Numbers(2**0.5, hint="Root.", mistakes=[(2, "That is the variance.")]),
-    "99.2": Formula(x.T * Sigma**-1 * mu, hint="",
-                    mistakes=[(x.T * Sigma * mu, "Σ⁻¹, not Σ.")]),
-    "99.3": Choice("ellipse", options=["ellipse", "line"], also=["oval"], hint="Draw."),
-    "99.4": Function(lambda v: sum(v), inputs=[([1, 2],), ([3, -4],)], hint="Add."),
-    "99.5": Satisfies((lambda m: m.shape == (2, 2), "Not 2 × 2."), hint="Square."),
-    "99.6": Numbers(5150, hint="Count."),
+Formula(x.T * Sigma**-1 * mu, mistakes=[(x.T * Sigma * mu, "Σ⁻¹, not Σ.")])""",
+    "99.3": 'Choice("ellipse", options=["ellipse", "line"], also=["oval"], hint="Draw.")',
+    "99.4": 'Function(lambda v: sum(v), inputs=[([1, 2],), ([3, -4],)], hint="Add.")',
+    "99.5": 'Satisfies((lambda m: m.shape == (2, 2), "Not 2 × 2."), hint="Square.")',
+    "99.6": 'Numbers(5150, hint="Count.")',
 }
-"""
 x, mu = vector("x mu")
 Sigma = covariance("Sigma")
 
 
 @pytest.fixture(autouse=True)
-def lesson_99(tmp_path, monkeypatch):
-    (tmp_path / "lesson99.py").write_text(LESSON, encoding="utf-8")
-    monkeypatch.setattr(exercises, "__path__", [*exercises.__path__, str(tmp_path)])
+def lesson_99(no_lesson_s_checks):
+    checks.load_checks(packed(KEY))
 
 
 @pytest.mark.parametrize(
@@ -94,7 +90,7 @@ def test_feedback_keeps_text_as_text():
     assert "&lt;b&gt;<span>$</span>x_" in checks.Feedback("1.1", "wrong", "<b>$x_")._repr_html_()
 
 
-@pytest.mark.parametrize("name", ["99.9", "98.1", "three"])
+@pytest.mark.parametrize("name", ["99.9", "98.1", "three", "3.1"])
 def test_an_unknown_exercise_is_named(name):
     with pytest.raises(ValueError, match="no exercise"):
         check(name, 1)

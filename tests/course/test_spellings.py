@@ -2,7 +2,6 @@
 
 import ast
 import functools
-import importlib
 import math
 import re
 import textwrap
@@ -12,17 +11,20 @@ from pathlib import Path
 import pytest
 
 from bayesviz import check
+from bayesviz.course.answer_key import exercise_in
 from bayesviz.course.exercises import Formula, Function
+from bayesviz.lecturer.publish.contents import our_sources
+from bayesviz.lecturer.publish.lesson import read
 
-SOURCES = sorted((Path(__file__).parents[2] / "notebooks" / "src").glob("*.md"))
+LESSONS = list(map(read, our_sources()))
 SPELLINGS = tomllib.loads(Path(__file__).with_name("spellings.toml").read_text(encoding="utf-8"))
 SLIP = re.compile(r"«([^|»]*)\|([^»]*)»")
 
 
 @functools.cache
 def cells_up_to(exercise):
-    lesson = SOURCES[int(exercise.partition(".")[0])].read_text(encoding="utf-8")
-    cells = re.findall(r"```\{code-cell\}.*?\n(?::.*?\n)*(.*?)```", lesson, re.DOTALL)
+    lesson = LESSONS[int(exercise.partition(".")[0])]
+    cells = [cell.source for cell in lesson.cells if cell.kind == "code"]
     (last,) = (k for k, cell in enumerate(cells) if f'bv.check("{exercise}"' in cell)
     return ast.parse("\n".join(cells[: last + 1])).body
 
@@ -66,12 +68,11 @@ def verdict(exercise, code):
 
 
 def test_every_formula_and_function_exercise_has_all_three_spellings():
-    modules = (f"bayesviz.course.exercises.lesson{source.name[:2]}" for source in SOURCES)
     assert list(SPELLINGS) == [
         name
-        for module in modules
-        for name, task in importlib.import_module(module).EXERCISES.items()
-        if isinstance(task, Formula | Function)
+        for lesson in LESSONS
+        for name, source in lesson.key.items()
+        if isinstance(exercise_in(source), Formula | Function)
     ]
     assert all(list(ways) == ["sympy", "numpy", "ours"] for ways in SPELLINGS.values())
 

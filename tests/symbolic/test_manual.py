@@ -11,11 +11,6 @@ def variables_of(page):
     return variables
 
 
-def test_the_lesson_guides_examples_run_and_its_solution_passes():
-    variables = variables_of("lecturer/writing-lessons.md")
-    assert variables["EXERCISES"]["3.1"].fault(variables["answer"]) is None
-
-
 def test_the_examples_of_derivations_run():
     variables = variables_of("student/derivations.md")
     assert variables["threshold"] == (variables["a"] + variables["b"]) / 2

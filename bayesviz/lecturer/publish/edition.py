@@ -13,6 +13,7 @@ from ...course.shipped import LESSONS
 from ...language import N_, catalogue
 from ...phrases import sentences
 from .. import twins
+from ..console import warn
 from .contents import Contents, named, our_sources
 from .lesson import Cell, Lesson, read
 
@@ -51,6 +52,14 @@ class Edition:
 
     def notebook(self, lesson: Lesson) -> Path:
         return self.folder / f"{lesson.name}.ipynb"
+
+
+def read_editions(contents: Contents, language: str | None) -> list[Edition]:
+    """The edition in a language, or all of them. Say what the course has left out."""
+    editions = [Edition.read(contents, one) for one in contents.editions(language)]
+    for remark in editions[0].remarks:
+        warn(remark)
+    return editions
 
 
 def translator(source: Path, language: str) -> twins.Translate | None:

@@ -1,6 +1,5 @@
 """Start a lessons folder, or copy one of our lessons into it."""
 
-import shutil
 from pathlib import Path
 
 from ...bad_input import InputError
@@ -14,19 +13,24 @@ STARTER = Path(__file__).with_name("starter")
 
 
 def new_folder(folder: Path) -> None:
-    """The folder may exist, as a fresh repository does, but no file in it is replaced."""
+    """The folder may be a fresh repository. It keeps its README, and its rules for git."""
     files = {
-        # Their real names would hide them from packaging tools, or steer those.
-        folder / file.relative_to(STARTER).as_posix().replace("dot-", "."): file
+        # Under their real names, the files with a dot would steer git and packaging tools.
+        folder / file.relative_to(STARTER).as_posix().replace("dot-", "."): file.read_bytes()
         for file in sorted(STARTER.rglob("*"))
-        if file.is_file() and "__pycache__" not in file.parts
+        if file.is_file()
     }
-    if folder.is_file() or (taken := [path for path in files if path.exists()]):
-        cause = f"{folder if folder.is_file() else taken[0]} is there already."
-        raise InputError(cause, "Name a new or empty folder.")
-    for path, file in files.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(file, path)
+    if folder.is_file():
+        raise InputError(f"{folder} is a file.", "Name a new or empty folder.")
+    readme, rules = folder / "README.md", folder / ".gitignore"
+    if taken := [path for path in files if path.exists() and path not in (readme, rules)]:
+        raise InputError(f"{taken[0]} is there already.", "Name a new or empty folder.")
+    if readme.exists():
+        del files[readme]
+    if rules.exists():
+        files[rules] = rules.read_bytes() + b"\n" + files[rules]
+    for path, content in files.items():
+        write(path, content)
     (folder / "binder" / "postBuild").chmod(0o755)
     write(folder / "binder" / wheel_name(), wheel())
 

@@ -13,11 +13,11 @@ from ....language import LANGUAGES, _, use_language
 from ....view import browser
 from ...console import say
 from ...wheel import zipped
-from ..build import is_current, read_editions, write_changed, write_notebooks
 from ..cache import cache_in, digest, fresh_processes, results, toolchain
 from ..contents import FILE, Contents
-from ..edition import Edition
+from ..edition import Edition, read_editions
 from ..lesson import Lesson
+from ..saving import is_current, write_changed, write_notebooks
 from . import downloads, pages, running
 from .outputs import Run
 from .wording import words

@@ -2,9 +2,7 @@
 
 import pytest
 
-from bayesviz.course.exercises import lesson08, lesson10
-
-EXERCISES = lesson08.EXERCISES | lesson10.EXERCISES
+from bayesviz import check
 
 
 @pytest.mark.parametrize(
@@ -15,10 +13,10 @@ EXERCISES = lesson08.EXERCISES | lesson10.EXERCISES
     ],
 )
 def test_the_precision_asked_for(name, right, wrong):
-    assert [x for x in right + wrong if EXERCISES[name].fault(x) is None] == right
+    assert [x for x in right + wrong if check(name, x)] == right
 
 
 def test_a_rounded_mistake_is_still_explained():
-    assert "add up to 1" in EXERCISES["8.3"].fault(0.316)
-    assert "four columns" in EXERCISES["8.3"].fault(0.964)
-    assert "whole gap" in EXERCISES["10.4"].fault(1700)
+    assert "add up to 1" in check("8.3", 0.316).message
+    assert "four columns" in check("8.3", 0.964).message
+    assert "whole gap" in check("10.4", 1700).message

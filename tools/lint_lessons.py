@@ -1,0 +1,24 @@
+"""Run ruff on the lessons' answers, which it can't see in the built notebooks."""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from bayesviz.lecturer.publish.contents import our_sources
+from bayesviz.lecturer.publish.lesson import read
+
+CONFIG = Path(__file__).resolve().parents[1] / "pyproject.toml"
+PROVIDED = 'builtins = ["np", "bv", "Choice", "Formula", "Function", "Numbers", "Satisfies"]'
+OURS = 'lint.isort.known-first-party = ["bayesviz"]'
+
+with tempfile.TemporaryDirectory() as folder:
+    for lesson in map(read, our_sources()):
+        for name, source in lesson.key.items():
+            Path(folder, f"exercise_{name}.py").write_text(source + "\n", encoding="utf-8")
+    settings = [f"--config={setting}" for setting in (CONFIG, PROVIDED, OURS)]
+    statuses = [
+        subprocess.call([sys.executable, "-m", "ruff", *action, *settings, folder])
+        for action in (["check"], ["format", "--diff"])
+    ]
+sys.exit(max(statuses))
