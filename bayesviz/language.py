@@ -66,10 +66,6 @@ def in_every_language(message: str) -> list[str]:
     return [catalogue(language).gettext(message) for language in LANGUAGES]
 
 
-def language_in_use() -> str:
-    return _catalogue.info().get("language", "en")
-
-
 def _(message: str) -> str:
     """The message in the reader's language."""
     return catalogue(current_language()).gettext(message)

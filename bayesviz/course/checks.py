@@ -7,7 +7,7 @@ import warnings
 from dataclasses import dataclass
 from typing import Any
 
-from ..language import N_, _, edition, language_in_use
+from ..language import N_, _, current_language, edition
 from ..phrases import half_width, sentences
 from .answer_key import Key, exercise_in, key_in, unpacked
 from .compare import is_blank
@@ -72,7 +72,7 @@ def load_checks(packed: str) -> None:
 
 
 def _find(name: str) -> Exercise:
-    key = _loaded or _our_key(name, language_in_use())
+    key = _loaded or _our_key(name, current_language())
     if name in key:
         return exercise_in(key[name])
     if key:

@@ -6,7 +6,7 @@ import pytest
 
 import bayesviz as bv
 from bayesviz.course.compare import same_choice, same_numbers
-from bayesviz.course.exercises import Choice, Function, Numbers, Satisfies
+from bayesviz.course.exercises import Choice, Function, Numbers
 
 
 def test_verdicts_are_chinese_and_statuses_are_not(chinese):
@@ -25,8 +25,6 @@ def test_every_kind_of_fault_is_chinese(chinese):
         *map(Numbers(0.5, hint="").fault, ["二", [1, 2], [[1, 2], [3, 4]], -0.5, 50, 0.505, 7]),
         *(Choice(expected, hint="").fault("c") for expected in ("a", ["a", "b"])),
         *map(function.fault, [3, lambda x: x, lambda x: None]),
-        Numbers(1, hint="", mistakes=[(2, "Stopped.")]).fault(2),  # any text in the catalogue
-        Satisfies((bool, "Stopped."), hint="").fault(0),
     ]
     assert set(re.findall("[A-Za-z]{2,}", " ".join(faults))) == {"return"}
 

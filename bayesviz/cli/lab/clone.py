@@ -80,7 +80,8 @@ class Clone:
 
 def is_source(name: str) -> bool:
     """Whether the lessons are built from this file, which a student does not need."""
-    return name == FILE or (name.startswith("src/") and name.endswith((".md", ".po", ".mo")))
+    path = PurePosixPath(name)
+    return name == FILE or ("src" in path.parts and path.suffix in (".md", ".po", ".mo"))
 
 
 def _was_saved_by_jupyter(path: Path) -> bool:

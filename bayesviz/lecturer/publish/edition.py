@@ -10,7 +10,7 @@ from babel.messages.pofile import read_po
 
 from ...bad_input import InputError
 from ...course.shipped import LESSONS
-from ...language import N_, catalogue
+from ...language import _, in_language
 from ...phrases import sentences
 from .. import twins
 from ..console import warn
@@ -24,7 +24,6 @@ LINK = re.compile(
     r"""|<img\b[^<>]*\bsrc=["'](?P<image>[^"':]+)["']""",
     re.DOTALL,
 )
-_NEIGHBOURS = N_("Previous: {lesson}."), N_("Next: {lesson}.")
 
 
 @dataclass(frozen=True)
@@ -130,9 +129,11 @@ def _prerequisites(lesson: Lesson, sources: list[Path]) -> Iterator[str]:
 
 def _neighbours(lessons: list[Lesson], place: int) -> list[Cell]:
     """The line that leads to the lessons on either side."""
-    say, links = catalogue(lessons[place].language).gettext, []
-    for words, other in zip(_NEIGHBOURS, (place - 1, place + 1), strict=True):
+    with in_language(lessons[place].language):
+        sides = {place - 1: _("Previous: {lesson}."), place + 1: _("Next: {lesson}.")}
+    links = []
+    for other, words in sides.items():
         if 0 <= other < len(lessons):
             title = lessons[other].title.replace("[", "&#91;").replace("]", "&#93;")
-            links.append(say(words).format(lesson=f"[{title}]({lessons[other].name}.ipynb)"))
+            links.append(words.format(lesson=f"[{title}]({lessons[other].name}.ipynb)"))
     return [Cell("markdown", sentences(*links), lessons[place].cells[-1].line)] if links else []

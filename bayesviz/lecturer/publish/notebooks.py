@@ -12,7 +12,7 @@ from nbformat import NotebookNode
 
 from ...bad_input import InputError
 from ...course.answer_key import packed
-from ...language import N_, catalogue
+from ...language import _, in_language
 from . import try_exercises, try_figures
 from .kernel import CellError, execute
 from .lesson import Cell, Lesson
@@ -30,7 +30,6 @@ _IMPORT = "import bayesviz as bv"
 _OPENING_IMPORTS = re.compile(
     r"(?:(?:\s*[#%].*)*\s*(?:import .*|from \S+ import (?:\([^)]*\)|.*)))*"
 )
-_SET_UP = N_("Run this cell first: it has the imports, and the checks of the exercises.")
 _OWN_ERRORS = (try_exercises.ExerciseError.__name__, try_figures.FigureError.__name__)
 
 
@@ -45,7 +44,9 @@ def cells_of(lesson: Lesson) -> list[Cell]:
         return cells
     first = cells[place]
     imports = _OPENING_IMPORTS.match(first.source)[0]  # type: ignore[index]
-    parts = [f"# {catalogue(lesson.language).gettext(_SET_UP)}\n{imports}".strip()]
+    with in_language(lesson.language):
+        advice = _("Run this cell first: it has the imports, and the checks of the exercises.")
+    parts = [f"# {advice}\n{imports}".strip()]
     if _IMPORT not in imports.split("\n"):
         parts.append(_IMPORT)
     if lesson.language != "en":
