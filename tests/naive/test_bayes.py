@@ -38,6 +38,8 @@ def test_weather_has_wekas_probabilities(alpha, name):
 def test_trees_are_wekas(frame, name):
     expected, model = CASES[f"tan_{name}"]["recomputed"], TAN().fit(*split(frame))
     assert sorted(sorted(map(int, edge)) for edge in model.edges_) == expected["edges"]
+    weight = sum(model.information_.loc[edge] for edge in model.edges_)
+    assert weight == pytest.approx(expected["weka_weight"])
     for pair, bits in expected["cmi_bits"].items():
         assert model.information_.loc[*pair.split("-")] == pytest.approx(bits, abs=1e-10)
 

@@ -1,6 +1,9 @@
 """The estimators behave as scikit-learn's own do."""
 
+import os
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -33,6 +36,17 @@ ESTIMATORS = [
 @parametrize_with_checks(ESTIMATORS)
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
+
+
+def test_the_array_api_check_passes_where_it_is_not_skipped():
+    """It skips itself above, as its switch must be set before scipy is imported."""
+    code = """import pickle, sys
+from sklearn.utils.estimator_checks import check_array_api_input
+for estimator in pickle.load(sys.stdin.buffer):
+    check_array_api_input("", estimator, "numpy", expect_only_array_outputs=False)"""
+    command, switch = [sys.executable, "-c", code], {"SCIPY_ARRAY_API": "1"}
+    run = subprocess.run(command, input=pickle.dumps(ESTIMATORS), env=os.environ | switch)
+    assert run.returncode == 0
 
 
 X, Y = load_dataset("penguins")
