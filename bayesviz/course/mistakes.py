@@ -36,10 +36,20 @@ _NUMBER_SLIPS: _Slips = [
 ]
 
 
+def wrong_kind(why: str) -> str:
+    return _("This is not the kind of value that the question asks for ({error}).").format(
+        error=why
+    )
+
+
+def unusable() -> str:
+    """What to say of a value that a hidden test could not handle. Its error could show the test."""
+    return _("This is not the kind of value that was asked for, or is far from it.")
+
+
 def not_real() -> str:
     """What to say of a number with an imaginary part."""
-    words = _("This is not the kind of value that the question asks for ({error}).")
-    return words.format(error=_("not real"))
+    return wrong_kind(_("not real"))
 
 
 def not_a_formula() -> str:

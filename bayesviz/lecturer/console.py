@@ -2,6 +2,8 @@
 
 import sys
 
+_LONGEST_LINE = 2000
+
 
 def say(text: str) -> None:
     print(_printable(text))
@@ -13,4 +15,4 @@ def warn(text: str) -> None:
 
 def _printable(text: str) -> str:
     """File names and ids come from students, and must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else "?" for letter in text[:2000])
+    return "".join(letter if letter.isprintable() else "?" for letter in text[:_LONGEST_LINE])

@@ -40,7 +40,11 @@ class Master(Outline):
     """
 
     def __init__(
-        self, name: str, text: str, languages: dict[str, Any] | None = None, language: str = "en"
+        self,
+        name: str,
+        text: str,
+        languages: dict[str, dict[str, str]] | None = None,
+        language: str = "en",
     ) -> None:
         if not re.fullmatch(r"\w[\w-]{0,39}", name):
             raise ValueError(f"{name!r} can't name an assignment: use letters, digits, - and _.")

@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,6 +13,7 @@ from ..data._reader.report import Report
 from ..data._reader.rows import rows_of
 from ..data._reader.separator import find_separator
 from ..data._reader.source import open_file
+from ..data._reader.text import fold
 
 # Patterns for a header as `plain` gives it.
 _FULL_NAME = re.compile(
@@ -159,7 +159,7 @@ def encoding_flag(option: str, value: object) -> str:
 
 
 def plain(name: str) -> str:
-    return "".join(unicodedata.normalize("NFKC", name).replace("_", " ").casefold().split())
+    return fold(name).replace("_", "")
 
 
 def number(text: str) -> float | None:

@@ -16,6 +16,7 @@ Table = Sequence[Sequence[str | float | None]]
 # Where the list separator is a semicolon, Excel starts a new cell or row inside our quotes.
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=[ \"]{0,99}[=+\-@＝＋－＠])")
 _ESCAPE = re.compile(r"(^|[;\t\r\n])'(?=[ \"]{0,99}[=+\-@＝＋－＠])")
+_LONGEST_CELL = 30_000  # Excel holds 32,767 letters
 
 
 def write_csv(path: Path, table: Table) -> None:
@@ -51,4 +52,4 @@ def _csv_cell(value: str | float | None) -> str:
 
 
 def _printable(text: str) -> str:
-    return ILLEGAL_CHARACTERS_RE.sub(" ", text).encode(errors="replace").decode()[:30_000]
+    return ILLEGAL_CHARACTERS_RE.sub(" ", text).encode(errors="replace").decode()[:_LONGEST_CELL]

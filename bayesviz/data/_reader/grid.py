@@ -22,6 +22,7 @@ _COMMENT = re.compile(r"(?m)^#( .*)?$")
 # Before 3.1, pandas reads a number's last digits exactly only if asked. Since, it warns if asked.
 _PANDAS = tuple(map(int, pd.__version__.split(".")[:2]))
 _EXACTLY = {"float_precision": "round_trip"} if _PANDAS < (3, 1) else {}
+_FEW_MISFITS, _ROWS_PER_MISFIT = 2, 10  # by either measure, they are damage and can be left out
 
 
 def read_grid(
@@ -133,7 +134,7 @@ def _evened(
         message = _("Row {number} ({cells}) has {count} cells, but the table has {width} columns.")
         width = min(width, len(cells) - 1) if number in cut_in_two else width
         # Many would mean that we have misread the table, and not that some rows are damaged.
-        are_few = even and len(misfits) <= max(2, len(even) / 10)
+        are_few = even and len(misfits) <= max(_FEW_MISFITS, len(even) / _ROWS_PER_MISFIT)
         (report if are_few else Report()).fault(
             message.format(number=number, cells=listing(cells), count=len(cells), width=width),
             _("Write ? for a missing value, and quote any cell that holds the separator."),

@@ -6,6 +6,10 @@ import numpy as np
 import pandas as pd
 
 _NAME = re.compile(r"(?i:(?<![a-z])(?:id|no|nr|serial|index|tag|code))\W*$|[a-z]I[Dd]$|[序编学]号")
+_FEWEST_ROWS = 10  # that can show a column to be an id, unless it is called so
+_FEWEST_TO_COUNT = 20  # rows, for a first column to pass for a count whatever its name
+_DISTINCT_SHARE = 0.9
+_FAR_FROM_ZERO = 10  # times their span, as registration numbers are
 
 
 def likely_ids(X: pd.DataFrame) -> list[str]:
@@ -20,13 +24,15 @@ def likely_ids(X: pd.DataFrame) -> list[str]:
 
 def _identifies(name: str, values: np.ndarray, first: bool) -> bool:
     n = len(values)
-    fewest = 2 if name.casefold() == "id" else 10
-    if n < fewest or (values != values.round()).any() or len(pd.unique(values)) < 0.9 * n:
+    fewest = 2 if name.casefold() == "id" else _FEWEST_ROWS
+    is_whole = (values == values.round()).all()
+    if n < fewest or not is_whole or len(pd.unique(values)) < _DISTINCT_SHARE * n:
         return False
     steps, span = np.diff(values), np.ptp(values)
-    if _NAME.search(name) or (first and span < n and n >= 20):  # a count, in any order
+    may_count = first and n >= _FEWEST_TO_COUNT
+    if _NAME.search(name) or (may_count and span < n):  # a count, in any order
         return True
     # A sorted measurement is in order too, but tends to have ties or long steps.
     in_order = (steps > 0).all() or (steps < 0).all()
-    close = np.median(abs(steps)) == 1 or values.min() > 10 * span
-    return bool(in_order and (close or (first and n >= 20)))
+    close = np.median(abs(steps)) == 1 or values.min() > _FAR_FROM_ZERO * span
+    return bool(in_order and (close or may_count))

@@ -17,6 +17,9 @@ from .rows import trimmed
 from .text import counts_of, emptied, fold, listing, respelled, tidy
 
 Markers = str | float | Iterable[str | float]
+_MOST_LISTED = 40  # columns in a message
+# Different numbers in a column of classes; fewer, if one is a fraction or stands alone.
+_MOST_CLASSES, _MOST_DOUBTFUL_CLASSES = 30, 10
 
 
 @dataclass
@@ -94,7 +97,9 @@ def _place(layout: Layout, name: str) -> int:
         if len(matches) == 1:
             return matches[0]
     message = _("There is no column {name!r}. Choose from {names}.")
-    raise ValueError(message.format(name=name, names=listing([*filter(None, layout.names)], 40)))
+    raise ValueError(
+        message.format(name=name, names=listing([*filter(None, layout.names)], _MOST_LISTED))
+    )
 
 
 def _last_column(layout: Layout) -> int:
@@ -168,13 +173,17 @@ def _classes(
     unlabelled, name, total = counts.pop("", 0), y.name, len(y)
     lonely = [label for label, count in counts.items() if count == 1]
     which = report.offer(_("To name the column of classes, {do}."), "target")
-    choices = _("The columns are {names}.").format(names=listing([*filter(None, names)], 40))
+    choices = _("The columns are {names}.").format(
+        names=listing([*filter(None, names)], _MOST_LISTED)
+    )
     if not counts or (unlabelled and by_default and (2 * unlabelled >= total or len(counts) == 1)):
         message = _("Column {name!r} has no class labels in {count:,} of {total:,} rows.")
         raise InputError(message.format(name=name, count=unlabelled, total=total), which, choices)
     if not declared and is_numeric(y):
         fractional = any(value_by_own_mark(label) % 1 > 0 for label in counts)
-        most = min(10, total // 2) if fractional else 10 if lonely else 30
+        most = _MOST_DOUBTFUL_CLASSES if fractional or lonely else _MOST_CLASSES
+        if fractional:
+            most = min(most, total // 2)
         if len(counts) > max(most, 2) or len(lonely) == total > 2:
             message = _(
                 "Column {name!r} looks continuous: {count:,} different numbers in {total:,} rows."

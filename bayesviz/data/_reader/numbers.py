@@ -19,6 +19,7 @@ _CODE = re.compile(r"\d(?:[A-Za-z]|[^\W\0-\x7f]+)")  # such as 2B and 3班
 _BYTE = r"(?:25[0-5]|2[0-4]\d|1?\d?\d)"
 # Addresses, dates and versions, and telephone numbers.
 _LABEL = re.compile(rf"{_BYTE}(?:\.{_BYTE}){{3}}|\d+\.\d\d?\.[\d.]+|\+?(?:\d+[ .])+\d+ \d{{4,}}")
+_SAMPLED_CELLS = 1000
 
 
 def _grammar(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -139,7 +140,9 @@ def _is_gap(cell: str) -> bool:
 
 def _sample(column: pd.Series) -> list[str]:
     present = column[~column.isin(MISSING)]
-    return [cell for cell in present.iloc[:: len(present) // 1000 + 1] if not _is_gap(cell)]
+    return [
+        cell for cell in present.iloc[:: len(present) // _SAMPLED_CELLS + 1] if not _is_gap(cell)
+    ]
 
 
 def _singular(unit: str) -> str:

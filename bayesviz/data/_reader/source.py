@@ -31,6 +31,7 @@ _OTHER_FORMATS = {
     rb"\s*<(?i:\?xml|!doctype|html|table)": N_("This is a web page or an XML file."),
     rb"%PDF|\{\\rtf|<stata_dta>": _NOT_TEXT,
 }
+_OPENING_BYTES = 1000  # by which a format is told
 
 
 @dataclass
@@ -49,7 +50,7 @@ def open_file(
     """`hint` is a column's name. Of several sheets, one that has it is preferred."""
     content = _read_bytes(source)
     for signature, kind in _OTHER_FORMATS.items():
-        if re.match(signature, content[:1000].removeprefix(b"\xef\xbb\xbf"), re.DOTALL):
+        if re.match(signature, content[:_OPENING_BYTES].removeprefix(b"\xef\xbb\xbf"), re.DOTALL):
             raise InputError(
                 _(kind), _("Save the table as CSV UTF-8 or .xlsx, and give that file.")
             )
@@ -107,7 +108,7 @@ def _decode(content: bytes, encoding: str, report: Report) -> str:
     except LookupError:
         cause = _("There is no encoding called {encoding!r}.").format(encoding=encoding)
     except UnicodeDecodeError as error:
-        if re.search(rb"[\0-\x08]", content[:1000]):
+        if re.search(rb"[\0-\x08]", content[:_OPENING_BYTES]):
             raise InputError(_(_NOT_TEXT), _("Save it as CSV UTF-8.")) from None
         cause = _("Line {line} of the file is not {encoding} text.").format(
             line=content.count(b"\n", 0, error.start) + 1, encoding=encoding

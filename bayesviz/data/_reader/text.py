@@ -22,6 +22,7 @@ _WITH_UNIT = re.compile(
     r"((?:[^\W\d_]|[%％‰°℃℉$€£¥￥])(?:[^\W\d_]|[/%°·^. ]){0,15}[23]?)?"
 )
 _INVISIBLE = re.compile(r"[\u200b\u2060\ufeff]|\x1b\[[\d;]*m")  # the last is a terminal colour
+_LONGEST_QUOTE = 200  # letters
 
 
 def tidy(text: str) -> str:
@@ -80,4 +81,5 @@ def listing(items: Sequence[object], most: int = 8) -> str:
 
 
 def _cut(text: str) -> str:
-    return text if len(text) <= 200 else f"{text[:100]}…{text[-100:]}"
+    half = _LONGEST_QUOTE // 2
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[:half]}…{text[-half:]}"

@@ -13,7 +13,7 @@ from contextlib import closing
 from dataclasses import asdict
 from importlib import metadata
 from pathlib import Path
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 from ...course.homework._marking.outcomes import RIGHT, as_sentence
 from ...course.homework._notebook.submission import Submission, parse
@@ -65,6 +65,30 @@ cd "$(dirname "$0")"
 [ -d source ] || cd ..
 exec env/bin/python -m {__package__}.autograder
 """
+
+
+class _Test(TypedDict):
+    """An entry of Gradescope's results.json."""
+
+    name: str
+    number: NotRequired[str]
+    score: float
+    max_score: float
+    status: str
+    output: str
+    output_format: str
+    visibility: str
+
+
+class _Results(TypedDict):
+    """Gradescope's results.json. Without a `score`, it adds up the tests."""
+
+    tests: NotRequired[list[_Test]]
+    score: NotRequired[float]
+    output: str
+    output_format: str
+    visibility: str
+    stdout_visibility: NotRequired[str]
 
 
 def write_zip(name: str, root: Path, visibility: str = "after_published") -> Path:
@@ -144,7 +168,7 @@ def _run_on(
 
 def _remarks(
     notebook: Submission, owner: str | None, seen: Result, own: Result | None
-) -> list[dict[str, Any]]:
+) -> list[_Test]:
     """Notes for the lecturer, and for a student with a classmate's id, who can still correct it."""
     notes, told = notes_on_copying(seen.answers), []
     if own:
@@ -173,19 +197,26 @@ def _kernels(top: Path) -> Kernels:
     return Kernels(user=_NOBODY)
 
 
-def _remark(text: str, visibility: str) -> dict[str, Any]:
+def _remark(text: str, visibility: str) -> _Test:
     """A test worth nothing. Only the lecturer sees one that is hidden."""
-    shown = {"output": text, "output_format": "text", "visibility": visibility}
-    return {"name": "!", "score": 0, "max_score": 0, "status": "failed"} | shown
+    return _Test(
+        name="!",
+        score=0,
+        max_score=0,
+        status="failed",
+        output=text,
+        output_format="text",
+        visibility=visibility,
+    )
 
 
-def _refusal(message: str) -> dict[str, Any]:
+def _refusal(message: str) -> _Results:
     """Shown at once, while there is still time to put it right."""
     return {"score": 0, "output": message, "output_format": "text", "visibility": "visible"}
 
 
-def _results(master: Master, result: Result, visibility: str) -> dict[str, Any]:
-    tests = []
+def _results(master: Master, result: Result, visibility: str) -> _Results:
+    tests: list[_Test] = []
     for position, question in enumerate(master.questions, start=1):
         for place, part in enumerate(question.parts):
             outcome = result.parts[question.id][place].outcome
@@ -213,13 +244,16 @@ def _results(master: Master, result: Result, visibility: str) -> dict[str, Any]:
                     "visibility": visibility,
                 }
             )
-    return {
+    results: _Results = {
         "tests": tests,
         "output": "\n".join(result.told),
         "output_format": "text",
         "visibility": visibility,
         "stdout_visibility": "hidden",
-    } | ({} if tests else {"score": 0})
+    }
+    if not tests:
+        results["score"] = 0
+    return results
 
 
 def _version() -> str:

@@ -13,6 +13,7 @@ from typing import IO
 from ...course.homework._notebook.submission import MAX_BYTES
 
 MAX_NESTED_FILES = 500
+_MAX_NESTED_BYTES = 10 * MAX_BYTES
 OUTSIDE = "its path leaves the archive"
 _CLUTTER = {".ipynb_checkpoints", "__MACOSX", "__pycache__", ".DS_Store", ".git", "Thumbs.db"}
 _MARKED_UTF8 = 0x800
@@ -74,8 +75,8 @@ def _archive(prefix: str, stream: IO[bytes], depth: int) -> Iterator[Found]:
         return
     members = [m for m in archive.infolist() if not m.is_dir() and not _is_clutter(m.filename)]
     unpacked = sum(member.file_size for member in members)
-    if depth and (len(members) > MAX_NESTED_FILES or unpacked > 10 * MAX_BYTES):
-        limit = f"{MAX_NESTED_FILES} files or {10 * MAX_BYTES >> 20} MB"
+    if depth and (len(members) > MAX_NESTED_FILES or unpacked > _MAX_NESTED_BYTES):
+        limit = f"{MAX_NESTED_FILES} files or {_MAX_NESTED_BYTES >> 20} MB"
         yield Found(prefix.rstrip("/"), fault=f"it unpacks to over {limit}")
         return
     for member in members:

@@ -19,6 +19,7 @@ from ..sheet import number
 from ..spreadsheet import write_csv, write_xlsx
 
 _WRITERS = {".csv": write_csv, ".xlsx": write_xlsx}
+_ROUNDING = 1e-3  # of a score, by a spreadsheet
 
 
 def write_gradebook(record: Record, rows: list[Row]) -> None:
@@ -109,7 +110,7 @@ def _is_old_copy(line: dict[str, str], history: list[dict[str, float | None]]) -
 
 
 def _agree(one: float | None, other: float | None) -> bool:
-    return one == other if one is None or other is None else abs(one - other) < 1e-3
+    return one == other if one is None or other is None else abs(one - other) < _ROUNDING
 
 
 def _digest(path: Path) -> str:

@@ -10,7 +10,7 @@ from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
-_MAX_LATEX = 3000
+_MAX_TEXT, _MAX_LATEX = 30_000, 3000  # letters
 _ATTRIBUTE = re.compile(
     r"display(style)?|mathvariant|stretchy|fence|form|accent|linethickness|width|(min|max)size"
     r"|scriptlevel|movablelimits|columnalign|notation"
@@ -119,7 +119,7 @@ def _set_aside(text: str) -> tuple[str, list[re.Match[str]]]:
         found.append(match)
         return f"%{_OPEN}{len(found) - 1}{_CLOSE}%"
 
-    text = re.sub(r"\r\n?", "\n", text[:30_000]).replace(_OPEN, "")
+    text = re.sub(r"\r\n?", "\n", text[:_MAX_TEXT]).replace(_OPEN, "")
     return _FORMULA_OR_CODE.sub(placeholder, text), found
 
 
@@ -132,7 +132,7 @@ def _typeset(match: re.Match[str]) -> Markup:
 
 def prose(markdown: str) -> Markup:
     """A question or an answer, without the references to pictures, which are shown beneath it."""
-    text, found = _set_aside(_PASTED.sub("", markdown[:30_000]))
+    text, found = _set_aside(_PASTED.sub("", markdown[:_MAX_TEXT]))
     as_typed = re.sub(
         r"(?s)<code.*?</code>",
         lambda code: _PLACEHOLDER.sub(lambda place: escape(found[int(place[1])][0]), code[0]),

@@ -19,6 +19,7 @@ _EMAIL_ADDRESS = (
 )
 _YES = re.compile(r"yes|ja|oui|s[iíì]|sim|tak|ano|evet|kyllä|да|是的?|はい|예|네")
 _NO = re.compile(r"no|nein|non|não|nee|ne[ij]?|nie|hayır|ei|нет|否|不是?|いいえ|아니[오요]")
+_MOST_NAMED = 5  # students in one warning
 
 
 def sender(piece: str, people: People) -> Sender | None:
@@ -96,8 +97,8 @@ def warnings(sheet: Sheet) -> list[str]:
         return []
     found = []
     if unread := [entry(sheet, row) for row in sheet.rows if read_times(row, places).is_unread]:
-        names = ", ".join(one.name or f"participant {one.number}" for one in unread[:5])
-        more = f" and {len(unread) - 5} more" if len(unread) > 5 else ""
+        names = ", ".join(one.name or f"participant {one.number}" for one in unread[:_MOST_NAMED])
+        more = f" and {len(unread) - _MOST_NAMED} more" if len(unread) > _MOST_NAMED else ""
         found.append(
             f"The worksheet's dates can't be read for {names}{more}, so late work may have no "
             "penalty. Download it with Moodle set to English and don't save it in a spreadsheet, "

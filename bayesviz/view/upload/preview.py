@@ -15,6 +15,8 @@ SHOWN_ROWS, SHOWN_COLUMNS = 5, 50
 _FEWEST_LINES, _MOST_LINES, _LONGEST_LINE = 6, 20, 300
 # The class keeps MathJax from reading a pair of dollar signs as a formula.
 _BLOCK = '<div class="tex2jax_ignore mathjax_ignore" style="line-height: 1.5; max-width: 860px">'
+_LONGEST_CELL = 30
+_SEARCHED_TEXT = 1_000_000  # letters, in which the first lines are looked for
 
 
 def paragraphs(texts: list[str]) -> str:
@@ -25,7 +27,7 @@ def lines(file: File, layout: Layout | None) -> str:
     """The first lines as they are, down to the third row of data, with the header's in bold."""
     if file.format == "arff":  # it declares its layout
         return ""
-    texts = re.split(r"\r\n?|\n", file.text[:1_000_000].rstrip(), maxsplit=_MOST_LINES)
+    texts = re.split(r"\r\n?|\n", file.text[:_SEARCHED_TEXT].rstrip(), maxsplit=_MOST_LINES)
     numbers = {line: line + 1 for line in range(_MOST_LINES)}
     count, bold = _FEWEST_LINES, set()
     if layout:  # a row may take several lines
@@ -78,7 +80,7 @@ def table(rows: pd.DataFrame, target: str, features: Collection[str]) -> str:
 def _shown(value: object) -> str:
     if value != value:
         return pgettext("upload", "missing")
-    return _cut(f"{value:.15g}" if isinstance(value, float) else str(value), 30)
+    return _cut(f"{value:.15g}" if isinstance(value, float) else str(value), _LONGEST_CELL)
 
 
 def _cut(text: str, room: int) -> str:

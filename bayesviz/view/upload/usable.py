@@ -21,6 +21,7 @@ _MOST_MEASURED_CLASSES = 10  # different numbers, in a column that may be a meas
 _SAMPLED_ROWS = 2000  # by which the target is guessed
 _MOST_LISTED = 20  # names in a note
 _FRACTION = re.compile(r"[.,]\d*[1-9]")
+_NEARLY_ALL = 0.9
 
 
 def name_the_rest(layout: Layout) -> None:
@@ -53,7 +54,7 @@ def likely_target(layout: Layout, report: Report) -> str | None:
         )
         repeated, is_favoured = counts[counts > 1].sum(), j == named[-1] or not numbers
         if len(counts) == 1:  # with gaps, it is a remark, or a survey's box to tick
-            could = is_favoured and repeated > 0.9 * len(cells)
+            could = is_favoured and repeated > _NEARLY_ALL * len(cells)
         else:
             most = _MOST_MEASURED_CLASSES if measured else MOST_CLASSES
             could = len(counts) <= most and 2 * repeated > counts.sum()

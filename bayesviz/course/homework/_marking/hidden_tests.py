@@ -10,7 +10,7 @@ from types import CodeType
 from typing import Any
 
 from ....language import _
-from ...mistakes import not_real
+from ...mistakes import not_real, unusable
 from ..checking import close, same
 from .outcomes import NOT_ATTEMPTED, RAISED, RIGHT, WRONG
 from .trial import (
@@ -39,9 +39,6 @@ class HiddenTest:
     question: str
     given: tuple[Any, ...]
     checks: list[Check]
-
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return self.function(*args, **kwargs)
 
 
 @dataclass
@@ -79,10 +76,9 @@ def load_tests(sources: Iterable[str]) -> list[HiddenTest]:
     return tests
 
 
-def outcome(test: Check, variables: Variables) -> str:
+def outcome(test: HiddenTest, variables: Variables) -> str:
     """How the student's variables fare, in words that give nothing of the test away."""
-    hidden = test if isinstance(test, HiddenTest) else HiddenTest(test, "", "", "", (), [])
-    return _try(hidden, variables)[0]
+    return _try(test, variables)[0]
 
 
 def judge(test: HiddenTest, variables: Variables) -> Verdict:
@@ -118,9 +114,7 @@ def _try(test: HiddenTest, variables: Variables) -> tuple[str, Callable[[], str]
     except AssertionError:
         return WRONG, trial.diagnose
     except Exception:
-        return WRONG, lambda: _(
-            "This is not the kind of value that was asked for, or is far from it."
-        )
+        return WRONG, unusable
     finally:
         current_trial.reset(before)
     return RIGHT, None

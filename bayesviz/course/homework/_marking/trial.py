@@ -17,6 +17,7 @@ import numpy as np
 
 from ....language import _
 from ...compare import is_blank
+from ...mistakes import wrong_kind
 from .values import is_complex, own_symbols, plain, real
 
 Check = Callable[..., Any]
@@ -68,8 +69,7 @@ def advice_of(check: Check, scope: Variables) -> str:
     except StudentError as error:
         return _("Your function raised {error}.").format(error=repr(error.__cause__))
     except Exception as error:
-        words = _("This is not the kind of value that the question asks for ({error}).")
-        return words.format(error=repr(error))
+        return wrong_kind(repr(error))
     return ""
 
 

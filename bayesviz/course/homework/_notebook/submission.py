@@ -20,7 +20,7 @@ MAX_BYTES = 50 * 2**20
 MAX_CELLS = 2000
 MAX_TEXT = 10**6
 MAX_PICTURES = 10  # in one cell
-_MAX_ID = 200  # letters
+_MAX_ID, _MAX_NAME, _MAX_HEADING = 200, 100, 300  # letters
 # The record keeps a fault in these words, and `_` gives them to the student.
 TOO_LARGE = N_("it is over 50 MB; clear its outputs")
 TOO_LONG = N_("it has over 2,000 cells or 1,000,000 characters of code")
@@ -139,7 +139,9 @@ def _id_on_screen(notebook: dict[str, Any]) -> str:
         with contextlib.suppress(KeyError, IndexError, TypeError):
             if "my_numbers(" not in "".join(cell["source"]):
                 continue
-            printed = "".join(cell["outputs"][0]["text"])[:300].encode(errors="replace").decode()
+            printed = (
+                "".join(cell["outputs"][0]["text"])[:_MAX_HEADING].encode(errors="replace").decode()
+            )
             for heading in headings:
                 pattern = heading.replace(r"\{assignment\}", r"[\w-]+").replace(r"\{id\}", "(.+)")
                 if found := re.match(f"{pattern}\n", printed):
@@ -158,7 +160,7 @@ def _cell(cell: dict[str, Any], album: Path | None) -> SubmittedCell:
         source = re.sub(r"data:image/[\w+]+;base64,[\w+/=]+", "a pasted picture", source)
     # Most cells are alike in the whole class, and so take their memory once.
     source = sys.intern(source[: MAX_TEXT + 1])
-    return SubmittedCell(str(name)[:100], is_code, source, tuple(filter(None, pictures)))
+    return SubmittedCell(str(name)[:_MAX_NAME], is_code, source, tuple(filter(None, pictures)))
 
 
 def _attachments(cell: dict[str, Any]) -> list[str]:
@@ -195,4 +197,4 @@ def _stamp(text: str) -> tuple[str | None, str | None]:
     if found := _STAMP.search(text):
         return found[1], found[2]
     typed = _TYPED_ID.search(half_width(text))
-    return None, typed[1][:100] if typed else None
+    return None, typed[1][:_MAX_NAME] if typed else None

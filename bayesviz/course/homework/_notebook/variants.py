@@ -10,6 +10,8 @@ from collections.abc import Sequence
 
 from ....phrases import half_width
 
+_MAX_UNSEALED = 2**24  # bytes
+
 
 def folded(text: str) -> str:
     """The same for an id however it is typed."""
@@ -44,6 +46,6 @@ def unseal(table: str, typed: str) -> str | None:
         mask = hashlib.shake_256(b"mask" + key).digest(len(masked))
         content = bytes(one ^ other for one, other in zip(masked, mask, strict=True))
         if content.startswith(b"N"):
-            return zlib.decompressobj().decompress(content[1:], 2**24).decode()
+            return zlib.decompressobj().decompress(content[1:], _MAX_UNSEALED).decode()
         key = content[1:]
     return None
