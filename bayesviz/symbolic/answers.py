@@ -1,25 +1,28 @@
 """Check a student's formula. Exercises, homework and the grader use this package through here."""
 
 from dataclasses import replace
-from typing import Any
 
 import sympy as sp
 
 from ..language import _
 from ..phrases import spelling
-from ._check.claims import Counterexample, Verdict, verify
+from ._check.claims import check_claim
+from ._check.comparison import Counterexample
 from ._check.decimals import unrounded, with_floats
-from ._check.given import Given
-from ._check.solutions import verify_equivalent
+from ._check.given import Assumptions, Given
+from ._check.solutions import check_same_solutions
+from ._check.verdict import Verdict
 from ._evaluate.budget import within
-from ._evaluate.integrals import logarithm, standard_normal_cdf
+from ._formula.algebra import FormulaLike, rewritten, substituted
+from ._formula.functions import SCALAR_FUNCTIONS
+from ._formula.layout import Row
 from ._formula.remedies import remedy, shorten_tracebacks
 from ._formula.stand_ins import Whole
 from ._formula.text import without_latex
 from ._formula.tree import Facts, dimensions, walk
-from .derivation import Derivation, Row
+from .derivation import Derivation
 from .symbols import d
-from .term import Term, as_term, rewritten, substituted
+from .term import Term, as_term
 
 __all__ = [
     "FORMULA_CLASSES",
@@ -39,12 +42,14 @@ __all__ = [
 # All that a formula or a derivation is made of, besides sympy's classes. The grader sends these
 # from one process to another, by name.
 FORMULA_CLASSES = (Term, Facts, Derivation, Row, Verdict)
-FORMULA_FUNCTIONS = {"sqrt": sp.sqrt, "ln": logarithm, "Phi": standard_normal_cdf}
+FORMULA_FUNCTIONS = {name: SCALAR_FUNCTIONS[name] for name in ("sqrt", "ln", "Phi")}
 
-_SECONDS = 3.8  # of work, which stops within 10 s of CPU time
+_SECONDS_AN_ANSWER = 3.8  # of work, which stops within 10 s of CPU time
 
 
-def fault(answer: Any, expected: Any, given: Any = None, rounding: float = 0) -> str | None:
+def fault(
+    answer: FormulaLike, expected: FormulaLike, given: Assumptions = None, rounding: float = 0
+) -> str | None:
     """How the answer differs from the expected formula, or None if it doesn't.
 
     A decimal of three or more figures in the answer may be off by the share `rounding`.
@@ -52,7 +57,7 @@ def fault(answer: Any, expected: Any, given: Any = None, rounding: float = 0) ->
     want = as_term(expected)
     assumed = Given().declaring(want).assuming(given)
     try:
-        within(_SECONDS, _compare, answer, want, assumed, rounding)
+        within(_SECONDS_AN_ANSWER, _check, answer, want, assumed, rounding)
     except Exception as error:  # whatever an answer makes sympy raise, it is not the formula
         return without_latex(str(error)) or _("it can't be worked out")
     return None
@@ -65,7 +70,7 @@ def free_symbols(formula: Term) -> dict[str, Term]:
     bound = {variable.key for node in binders for variable in node.variables}
     has_sizes = any(node.kind != "scalar" or node.op in ("sum", "product") for node in nodes)
     return {
-        spelling(node.label): as_term(node)
+        spelling(node.label): node
         for node in nodes
         if node.op == "symbol" and node.key not in bound
         if not (has_sizes and node.data.role in ("size", "dimension"))
@@ -82,7 +87,7 @@ def has_stand_ins(expression: sp.Basic) -> bool:
     return expression.has(Whole)
 
 
-def _compare(answer: Any, want: Term, given: Given, rounding: float) -> None:
+def _check(answer: FormulaLike, want: Term, given: Given, rounding: float) -> None:
     names = {(spelling(name), kind): name for name, kind in given.facts}
 
     def our_symbol(node: Term) -> Term | None:
@@ -96,13 +101,12 @@ def _compare(answer: Any, want: Term, given: Given, rounding: float) -> None:
 
     got = rewritten(as_term(answer), our_symbol)
     if want.kind == got.kind == "relation":
-        verify_equivalent(want, got, [], given)
+        check_same_solutions(want, got, [], given)
         return
     try:
-        verify(want, got, given, answer=True)
+        check_claim(want, got, given, answer=True)
     except Counterexample:
-        if not rounding:
+        meant = unrounded(got, want, given, rounding) if rounding else None
+        if meant is None:
             raise
-        if (meant := unrounded(got, want, given, rounding)) is None:
-            raise
-        verify(want, meant, given, answer=True)
+        check_claim(want, meant, given, answer=True)

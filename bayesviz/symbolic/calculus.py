@@ -1,22 +1,23 @@
 """Sums, derivatives, integrals, limits and expectations: the operations that bind a variable."""
 
 from collections.abc import Callable
-from typing import Any
 
+from ._formula.algebra import FormulaLike, as_symbol
+from ._formula.functions import derivative
 from ._formula.shapes import stretched
 from .notation import normal
 from .symbols import oo
-from .term import Term, as_symbol, as_term
+from .term import Term, as_term
 
 
-def _repeated(op: str, term: Term, index: Any) -> Term:
+def _repeated(op: str, term: Term, index: Term) -> Term:
     index = as_term(index)
     if index.op != "symbol" or index.data.upto is None:
         raise ValueError(f"{index} is not an index. Make one with index('n', size('N')).")
     return Term(op, (term, index, as_term(1), index.data.upto), term.kind)
 
 
-def Sum(formula: Any, index: Term) -> Term:
+def Sum(formula: FormulaLike, index: Term) -> Term:
     """The sum over an index.
 
     >>> from bayesviz.symbolic import index
@@ -27,7 +28,7 @@ def Sum(formula: Any, index: Term) -> Term:
     return _repeated("sum", as_term(formula), index)
 
 
-def Product(formula: Any, index: Term) -> Term:
+def Product(formula: FormulaLike, index: Term) -> Term:
     """The product of scalars over an index.
 
     >>> from bayesviz.symbolic import index
@@ -40,7 +41,7 @@ def Product(formula: Any, index: Term) -> Term:
     return _repeated("product", as_term(formula), index)
 
 
-def diff(formula: Any, variable: Any, order: int = 1) -> Term:
+def diff(formula: FormulaLike, variable: FormulaLike, order: int = 1) -> Term:
     """The derivative with respect to a scalar, a vector (the gradient) or a matrix.
 
     A vector by a vector gives the Jacobian, so order 2 is the Hessian. For a covariance it is the
@@ -51,20 +52,12 @@ def diff(formula: Any, variable: Any, order: int = 1) -> Term:
     >>> diff(x.T * x, x).explicit(d=2).tolist()
     [[2*x_1], [2*x_2]]
     """
-    term, by = as_term(formula), as_term(variable)
-    if order not in (1, 2):
-        raise ValueError("The order must be 1 or 2. Nest diff for more.")
-    for symbol in by.parts if by.op == "array" else [by]:
-        as_symbol(symbol)
-    inner = diff(term, by) if order == 2 else term
-    kinds = inner.kind, by.kind
-    if "relation" in kinds or ("scalar" not in kinds and kinds != ("vector", "vector")):
-        raise ValueError(f"Can't differentiate a {kinds[0]} with respect to a {kinds[1]}.")
-    kind = "matrix" if "scalar" not in kinds else kinds[kinds[0] == "scalar"]
-    return Term("derivative", (inner, by), kind, "second" * (order == 2))
+    return derivative(as_term(formula), variable, order)
 
 
-def integral(formula: Any, variable: Any, lower: Any = -oo, upper: Any = oo) -> Term:
+def integral(
+    formula: FormulaLike, variable: FormulaLike, lower: FormulaLike = -oo, upper: FormulaLike = oo
+) -> Term:
     """The integral over a scalar between two limits, or over a vector through all of space.
 
     >>> from bayesviz.symbolic import exp, scalar
@@ -72,15 +65,17 @@ def integral(formula: Any, variable: Any, lower: Any = -oo, upper: Any = oo) -> 
     >>> integral(exp(-x**2), x).explicit()
     sqrt(pi)
     """
-    term, over, lower, upper = map(as_term, (formula, variable, lower, upper))
-    if over.kind != "scalar" and (over.kind != "vector" or (lower, upper) != (-oo, oo)):
+    term, over, low, high = map(as_term, (formula, variable, lower, upper))
+    if over.kind != "scalar" and (over.kind != "vector" or (low, high) != (-oo, oo)):
         raise ValueError("Integrate over a scalar, or over a vector with no limits.")
     for symbol in over.parts if over.op == "array" else [over]:
         as_symbol(symbol)
-    return Term("integral", (term, over, lower, upper), term.kind)
+    return Term("integral", (term, over, low, high), term.kind)
 
 
-def limit(formula: Any, variable: Any, target: Any, side: str = "+-") -> Term:
+def limit(
+    formula: FormulaLike, variable: FormulaLike, target: FormulaLike, side: str = "+-"
+) -> Term:
     """The limit as a scalar or a size tends to a target. `side` "+" is from above, "-" from below.
 
     >>> from bayesviz.symbolic import size
@@ -88,13 +83,15 @@ def limit(formula: Any, variable: Any, target: Any, side: str = "+-") -> Term:
     >>> limit((N - 1) / N, N, oo).explicit()
     1
     """
-    term, variable = as_term(formula), as_symbol(variable)
-    if variable.kind != "scalar" or side not in ("+", "-", "+-"):
+    term, symbol = as_term(formula), as_symbol(as_term(variable))
+    if symbol.kind != "scalar" or side not in ("+", "-", "+-"):
         raise ValueError('A limit is taken in a scalar, from the side "+", "-" or "+-" (both).')
-    return Term("limit", (term, variable, as_term(target)), term.kind, side)
+    return Term("limit", (term, symbol, as_term(target)), term.kind, side)
 
 
-def expectation(x: Any, mean: Any, variance: Any, *, label: str = "") -> Callable[[Any], Term]:
+def expectation(
+    x: FormulaLike, mean: FormulaLike, variance: FormulaLike, *, label: str = ""
+) -> Callable[[FormulaLike], Term]:
     """The operator E[·] for x ~ N(mean, variance). Members of a sample are independent.
 
     >>> from bayesviz.symbolic import scalar
@@ -103,12 +100,12 @@ def expectation(x: Any, mean: Any, variance: Any, *, label: str = "") -> Callabl
     >>> E(x**2).explicit()
     mu**2 + v
     """
-    x, mean, variance = as_term(x), as_term(mean), as_term(variance)
-    variance = stretched(variance, (x.extent[0], x.extent[0]))
-    density = normal(x, mean, variance)
+    variable, centre, spread = as_term(x), as_term(mean), as_term(variance)
+    spread = stretched(spread, (variable.extent[0], variable.extent[0]))
+    density = normal(variable, centre, spread)
 
-    def E(formula: Any) -> Term:
+    def E(formula: FormulaLike) -> Term:
         term = as_term(formula)
-        return Term("expectation", (term, x, mean, variance, density), term.kind, label)
+        return Term("expectation", (term, variable, centre, spread, density), term.kind, label)
 
     return E

@@ -1,6 +1,6 @@
 """The score and the Fisher information of a density given as a formula."""
 
-from typing import Any
+from typing import TypeAlias
 
 import sympy as sp
 
@@ -8,8 +8,12 @@ from ._evaluate.integrals import integrated
 from ._evaluate.precise import unmarked
 from .term import Term
 
+Scalar: TypeAlias = sp.Expr | Term
+Parameters: TypeAlias = Scalar | list[Scalar] | tuple[Scalar, ...] | sp.MatrixBase
+Support: TypeAlias = sp.Set | list[float] | set[float] | range  # the values that x can take
 
-def _plain(formula: Any) -> sp.Expr:
+
+def _plain(formula: Scalar) -> sp.Expr:
     if isinstance(formula, Term):
         return formula.explicit()
     if isinstance(formula, str):
@@ -17,7 +21,7 @@ def _plain(formula: Any) -> sp.Expr:
     return sp.sympify(formula, strict=True)
 
 
-def score(density: Any, parameters: Any) -> Any:
+def score(density: Scalar, parameters: Parameters) -> sp.Expr | sp.Matrix:
     """∂ ln p / ∂θ: an expression for one parameter, or a column for a list of them.
 
     >>> x, rate = sp.symbols("x rate", positive=True)
@@ -34,7 +38,9 @@ def score(density: Any, parameters: Any) -> Any:
     return sp.simplify(sp.expand_log(sp.log(p), force=True).diff(theta))
 
 
-def information(density: Any, parameters: Any, x: Any, support: Any = sp.S.Reals) -> Any:
+def information(
+    density: Scalar, parameters: Parameters, x: Scalar, support: Support = sp.S.Reals
+) -> sp.Expr | sp.Matrix:
     """E[U Uᵀ], where U is the score: an expression for one parameter, or a matrix for a list.
 
     The support of x is a `sympy.Interval`, a list of values, or `sympy.S.Naturals0` or
@@ -55,8 +61,8 @@ def information(density: Any, parameters: Any, x: Any, support: Any = sp.S.Reals
     return matrix if several else matrix[0, 0]
 
 
-def _total(formula: sp.Expr, x: sp.Symbol, support: Any) -> sp.Expr:
-    if support in (sp.S.Naturals0, sp.S.Naturals):
+def _total(formula: sp.Expr, x: sp.Symbol, support: Support) -> sp.Expr:
+    if isinstance(support, sp.Set) and support in (sp.S.Naturals0, sp.S.Naturals):
         terms = sp.Add.make_args(sp.expand(formula, power_exp=False, power_base=False))
         total = sp.Add(*(sp.summation(term, (x, support.inf, sp.oo)) for term in terms))
     elif isinstance(support, sp.Interval):

@@ -3,28 +3,37 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import starmap
-from typing import Any
+from typing import TypeAlias
 
 import sympy as sp
 
 from ..language import _, pgettext
+from ._check.given import Assumptions
+from ._evaluate.with_sympy import Plain
+from ._formula.algebra import FormulaLike, Values, relation, substituted, substitutions
 from ._formula.shapes import matched
 from ._formula.tree import Unverifiable
 from .calculus import diff
-from .term import Term, as_term, relation, substituted, substitutions
+from .term import Term, as_term
+
+Unknown: TypeAlias = FormulaLike | None  # the symbol that a step is about, or a list of them
+WriteOut = Callable[[FormulaLike], Plain]  # a formula in plain sympy, with what is given put in
+Operation = Callable[[Term, WriteOut], FormulaLike]  # writes the next line, from the one above
 
 
 @dataclass(frozen=True)
 class Step:
-    line: Any  # a formula, or a function from the line above and its plain sympy form to one
+    """The next line, or the operation that writes it, and how it follows from the line above."""
+
+    line: Term | Operation
     reason: str = ""
-    given: Any = None
+    given: Assumptions = None
     sign: str = "=="  # or <=, >=, proportional
-    unknown: Any = None
+    unknown: Unknown = None
     start: Callable[[Term], Term] | None = None  # what the line is equal to, if not the one above
 
 
-def equation(left: Any, right: Any) -> Term:
+def equation(left: FormulaLike, right: FormulaLike) -> Term:
     """An equation between scalars, vectors or matrices, as a line of a derivation.
 
     >>> from bayesviz.symbolic import derive, scalar
@@ -32,19 +41,19 @@ def equation(left: Any, right: Any) -> Term:
     >>> derive(equation(2 * x, 6), (equation(x, 3), "halve"), unknown=x).result
     3
     """
-    return relation(left, "==", right)
+    return relation(as_term(left), "==", right)
 
 
-def greater(left: Any, right: Any) -> Term:
+def greater(left: FormulaLike, right: FormulaLike) -> Term:
     r"""The inequality left > right, as a line of a derivation. Formulas also take `>` and `<=`.
 
     >>> print(greater(2, 1).latex)
     2 \gt 1
     """
-    return relation(left, ">", right)
+    return relation(as_term(left), ">", right)
 
 
-def at_most(formula: Any, reason: str = "") -> Step:
+def at_most(formula: FormulaLike, reason: str = "") -> Step:
     """A step that bounds the line above from above.
 
     >>> from bayesviz.symbolic import derive, minimum, scalar
@@ -55,7 +64,7 @@ def at_most(formula: Any, reason: str = "") -> Step:
     return Step(as_term(formula), reason, sign="<=")
 
 
-def at_least(formula: Any, reason: str = "") -> Step:
+def at_least(formula: FormulaLike, reason: str = "") -> Step:
     """A step that bounds the line above from below.
 
     >>> from bayesviz.symbolic import d, derive
@@ -65,7 +74,7 @@ def at_least(formula: Any, reason: str = "") -> Step:
     return Step(as_term(formula), reason, sign=">=")
 
 
-def proportional(formula: Any, reason: str = "", *, unknown: Any = None) -> Step:
+def proportional(formula: FormulaLike, reason: str = "", *, unknown: Unknown = None) -> Step:
     """A step that drops a scalar factor, which is not 0 and is free of the `unknown`: ∝.
 
     >>> from bayesviz.symbolic import derive, exp, scalar
@@ -76,29 +85,24 @@ def proportional(formula: Any, reason: str = "", *, unknown: Any = None) -> Step
     return Step(as_term(formula), reason, sign="proportional", unknown=unknown)
 
 
-def on_each_side(function: Callable[[Any], Any]) -> Callable[[Term, Any], Any]:
+def on_each_side(function: Callable[[Plain], FormulaLike]) -> Operation:
     """An operation from a function of plain sympy."""
 
-    def operation(above: Term, plain: Callable[[Any], Any]) -> Any:
+    def operation(above: Term, plain: WriteOut) -> FormulaLike:
         if above.op == "join":
-            return Term(
-                "join",
-                tuple(operation(as_term(p), plain) for p in above.parts),
-                "relation",
-                above.label,
-            )
+            lines = tuple(as_term(operation(part, plain)) for part in above.parts)
+            return Term("join", lines, "relation", above.label)
         if above.op != "relation":
             return function(plain(above))
         left, right = (function(plain(side)) for side in above.parts)
-        return relation(left, above.label, right)
+        return relation(as_term(left), above.label, right)
 
     return operation
 
 
-def _on_each_entry(function: Callable[[Any], Any], reason: str) -> Step:
-    return Step(
-        on_each_side(lambda f: f.applyfunc(function) if f.is_Matrix else function(f)), reason
-    )
+def _on_each_entry(function: Callable[[sp.Expr], sp.Expr], reason: str) -> Step:
+    operation = on_each_side(lambda f: f.applyfunc(function) if f.is_Matrix else function(f))
+    return Step(operation, reason)
 
 
 def expand(reason: str | None = None) -> Step:
@@ -134,7 +138,7 @@ def simplify(reason: str | None = None) -> Step:
     return _on_each_entry(sp.simplify, reason)
 
 
-def collect(symbols: Any, reason: str | None = None) -> Step:
+def collect(symbols: FormulaLike, reason: str | None = None) -> Step:
     """sympy multiplies out, and collects the powers of a symbol, or of a list of them.
 
     >>> from bayesviz.symbolic import derive, scalar
@@ -146,7 +150,7 @@ def collect(symbols: Any, reason: str | None = None) -> Step:
     return _on_each_entry(lambda f: sp.collect(sp.expand(f), symbols, sp.factor), reason)
 
 
-def substitute(values: dict[Any, Any], reason: str | None = None) -> Step:
+def substitute(values: Values, reason: str | None = None) -> Step:
     """Write values in, in any d. They are assumed from this step on.
 
     >>> from bayesviz.symbolic import derive, scalar
@@ -155,11 +159,11 @@ def substitute(values: dict[Any, Any], reason: str | None = None) -> Step:
     1 + (a + 1)^{2}
     """
     reason = pgettext("step", "substitute") if reason is None else reason
-    fitted = dict(starmap(matched, substitutions(values)))
+    fitted = dict(starmap(matched, substitutions(values, as_term)))
     return Step(lambda above, _: substituted(above, fitted), reason, given=values)
 
 
-def differentiate(variable: Any, reason: str | None = None) -> Step:
+def differentiate(variable: FormulaLike, reason: str | None = None) -> Step:
     """sympy differentiates the line above. The chain goes on from the derivative.
 
     >>> from bayesviz.symbolic import derive, scalar
@@ -175,7 +179,7 @@ def differentiate(variable: Any, reason: str | None = None) -> Step:
     )
 
 
-def solve(unknown: Any, reason: str | None = None) -> Step:
+def solve(unknown: FormulaLike, reason: str | None = None) -> Step:
     """sympy solves the line above for a symbol. A formula is first set equal to 0.
 
     >>> from bayesviz.symbolic import derive, scalar
@@ -188,27 +192,34 @@ def solve(unknown: Any, reason: str | None = None) -> Step:
     def as_relation(above: Term) -> Term:
         return above if above.kind == "relation" else equation(above, 0)
 
-    def operation(above: Term, plain: Callable[[Any], Any]) -> Any:
+    def operation(above: Term, plain: WriteOut) -> Term:
         line, x = as_relation(above), plain(unknown)
         gap = plain(line.parts[0]) - plain(line.parts[1])
-        entries = list(dict.fromkeys(x)) if x.is_Matrix else [x]
-        found = sp.solve(list(gap) if gap.is_Matrix else gap, [e for e in entries if e], dict=True)
-        roots = [x.xreplace(solution) for solution in found]
-        if line.label == "==" and roots:
-            lines = tuple(equation(unknown, root) for root in roots)
-            return Term("join", lines, "relation", "or") if lines[1:] else lines[0]
-        slope = sp.simplify(gap.diff(x).subs(x, roots[0])) if len(roots) == 1 else sp.S.Zero
-        if slope.is_positive or slope.is_negative:
-            turned = line.label.translate(str.maketrans("<>", "><"))
-            return relation(unknown, line.label if slope.is_positive else turned, roots[0])
-        if isinstance(solved := sp.solve(sp.Rel(gap, 0, line.label), x), sp.Rel | sp.And | sp.Or):
-            return as_term(
-                solved.replace(
-                    lambda e: e.is_Relational and e.has(sp.oo, -sp.oo), lambda _: sp.true
-                )
-            )
-        raise Unverifiable(
-            _("sympy finds no solution for {name}").format(name=as_term(unknown).label)
-        )
+        roots = _roots(gap, x)
+        if line.label != "==" or not roots:
+            return _solved_inequality(as_term(unknown), x, gap, line.label, roots)
+        lines = tuple(equation(unknown, root) for root in roots)
+        return Term("join", lines, "relation", "or") if len(lines) > 1 else lines[0]
 
     return Step(operation, reason, unknown=unknown, start=as_relation)
+
+
+def _roots(gap: Plain, x: Plain) -> list[Plain]:
+    entries = list(dict.fromkeys(x)) if x.is_Matrix else [x]
+    found = sp.solve(list(gap) if gap.is_Matrix else gap, [e for e in entries if e], dict=True)
+    return [x.xreplace(solution) for solution in found]
+
+
+def _solved_inequality(unknown: Term, x: Plain, gap: Plain, sign: str, roots: list[Plain]) -> Term:
+    """With one root, the slope there says which side of it is meant. Otherwise, ask sympy."""
+    slope = sp.simplify(gap.diff(x).subs(x, roots[0])) if len(roots) == 1 else sp.S.Zero
+    if slope.is_positive:
+        return relation(unknown, sign, roots[0])
+    if slope.is_negative:
+        return relation(unknown, sign.translate(str.maketrans("<>", "><")), roots[0])
+    solved = sp.solve(sp.Rel(gap, 0, sign), x)
+    if not isinstance(solved, sp.Rel | sp.And | sp.Or):
+        raise Unverifiable(_("sympy finds no solution for {name}").format(name=unknown.label))
+    return as_term(
+        solved.replace(lambda e: e.is_Relational and e.has(sp.oo, -sp.oo), lambda _: sp.true)
+    )

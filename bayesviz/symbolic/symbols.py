@@ -8,9 +8,11 @@ from typing import Any
 
 import sympy as sp
 
-from ._formula.shapes import Sizes
-from ._formula.tree import COUNT, POSITIVE, Facts
+from ._formula.algebra import FormulaLike
+from ._formula.tree import COUNT, POSITIVE, Facts, Sizes
 from .term import Term, as_term
+
+Symbols = Any  # a term for one name, and a tuple of terms for several
 
 d = Term("symbol", label="d", data=replace(COUNT, role="dimension"))
 I = Term("identity", kind="matrix", label="I")  # noqa: E741
@@ -18,7 +20,7 @@ pi = as_term(sp.pi)
 oo = as_term(sp.oo)
 
 
-def _symbols(names: str, kind: str, facts: Facts, over: Term | None = None) -> Any:
+def _symbols(names: str, kind: str, facts: Facts, over: Term | None = None) -> Symbols:
     if not isinstance(names, str) or not names.split():
         raise ValueError(f'Name the symbols in one string, such as "x mu", not {names!r}.')
     parts = () if over is None else (as_term(over),)
@@ -26,7 +28,7 @@ def _symbols(names: str, kind: str, facts: Facts, over: Term | None = None) -> A
     return made[0] if len(made) == 1 else tuple(made)
 
 
-def _sizes(rows: Any, columns: Any) -> Sizes:
+def _sizes(rows: Term, columns: Term) -> Sizes:
     for count in (rows, columns):
         is_symbol = isinstance(count, Term) and count.op == "symbol"
         if not (is_symbol and count.data.role in ("size", "dimension")):
@@ -43,7 +45,7 @@ def scalar(
     positive: bool = False,
     between: tuple[float, float] | None = None,
     over: Term | None = None,
-) -> Any:
+) -> Symbols:
     r"""Real symbols, one for each name. With `over`, there is one for each value of that index.
 
     >>> scalar("P(omega_i) P(omega_j)", between=(0, 1))
@@ -56,7 +58,7 @@ def scalar(
     return _symbols(names, "scalar", facts, over)
 
 
-def vector(names: str, *, size: Term = d, over: Term | None = None) -> Any:
+def vector(names: str, *, size: Term = d, over: Term | None = None) -> Symbols:
     r"""Column vectors with d entries, or with another `size`.
 
     >>> vector("x mu_i")
@@ -67,7 +69,7 @@ def vector(names: str, *, size: Term = d, over: Term | None = None) -> Any:
 
 def covariance(
     names: str, *, diagonal: bool = False, size: Term = d, over: Term | None = None
-) -> Any:
+) -> Symbols:
     """Symmetric positive definite matrices, d × d or of another `size`.
 
     >>> covariance("S").explicit(d=2)
@@ -79,7 +81,7 @@ def covariance(
     return _symbols(names, "matrix", facts, over)
 
 
-def matrix(names: str | list[Any], *, shape: tuple[Term, Term] | None = None) -> Any:
+def matrix(names: str | list[FormulaLike], *, shape: tuple[Term, Term] | None = None) -> Symbols:
     """General matrices by name, d × d or of another `shape`; or one written out as a list.
 
     >>> X = matrix("X", shape=(size("N"), d))
@@ -115,7 +117,7 @@ def size(name: str) -> Term:
     return _symbols(name, "scalar", replace(COUNT, role="size"))
 
 
-def index(names: str, upto: Any) -> Any:
+def index(names: str, upto: FormulaLike) -> Symbols:
     """Indices that run from 1 to `upto`: a `size`, `d` or a number.
 
     >>> scalar("x", over=index("n", size("N")))
@@ -124,7 +126,7 @@ def index(names: str, upto: Any) -> Any:
     return _symbols(names, "scalar", replace(COUNT, role="index", upto=as_term(upto)))
 
 
-def define(name: str, formula: Any, *, of: Any = ()) -> Term:
+def define(name: str, formula: FormulaLike, *, of: FormulaLike = ()) -> Term:
     r"""An abbreviation: it prints as its name and is checked as its formula.
 
     >>> x = scalar("x")

@@ -18,7 +18,7 @@ Start with `claims`, for lines that are formulas, or `solutions`, for equations 
     Where it is tried      sizes chooses each case, which has many a point
     Counter-examples       comparison and disagreement, with search for thin covariances
     Where a line is meant  domain for roots and logarithms, inverses for matrices
-    Proofs                 general_proof and solution_proof keep matrices as letters, or write them
-                           out, and leave scalars to prover, which ends in rational
+    Proofs                 claim_proof and solution_proof keep matrices as letters, or write them
+                           out, after factors; scalars go to prover, which uses signs and rational
     Answers                decimals finds the constants that were rounded
 """

@@ -1,68 +1,98 @@
-"""Decide whether one formula equals, bounds or is proportional to another.
+"""Decide whether one formula equals or bounds another.
 
-A step is first tried at a few points, then proved for every size if it can be. If not, it is
-tested widely, and a proof is tried with the entries written out.
+1. Try a point or two, which is enough to refute most slips.
+2. Look for a proof for every size, and failing that, for one with the entries written out.
+3. Unless there is an outright proof, test widely: at random points, at the places that the formulas
+   point to, and where a search finds the claim weakest.
+4. Unless the proof is for every size, try the least sizes and some large ones.
+
+>>> from bayesviz.symbolic import covariance, det, ln, vector
+>>> x, S = vector("x"), covariance("S")
+>>> print(check_claim(ln(det(S**-1)), -ln(det(S)), Given()))
+proved for every d
+>>> print(check_claim(x[1] * S[1, 1], S[1, 1] * x[1], Given()))
+proved for d = 1, 2, 3, and tested on larger sizes
 """
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Any
 
-import sympy as sp
-
-from ...language import _, pgettext
+from ...language import _
 from .._evaluate.budget import TooLong, attempt, for_each, within
 from .._evaluate.floats import CALCULUS
-from .._evaluate.matrices import entries_of
-from .._evaluate.precise import Converges
-from .._evaluate.world import World
-from .._formula.shapes import Misfit, in_words, matched
-from .._formula.tree import Facts, Unverifiable, kind_in_words
-from ..notation import trace
-from ..term import Term, alike, as_term, rewritten
+from .._formula.algebra import alike
+from .._formula.shapes import in_words, matched
+from .._formula.tree import Misfit, Unverifiable, kind_in_words
+from ..term import Term
+from .case import Case
+from .claim_proof import Proof, prove, prove_in_general, prove_written_out
 from .comparison import Comparison, Counterexample
 from .given import Given
 from .inverses import Inverses
-from .letters import General, Words
-from .proof import Prover
+from .point import Point, random_points, tour
 from .search import suspects
-from .setting import Case, Point, Setting, prover_for
+from .setting import Setting
+from .sizes import extreme_cases, usual_cases
+from .verdict import Verdict, every_d, for_small_sizes, tested
 
-_ROUNDS = 4  # of the search for a counter-example to a bound
+# Budgets, in seconds of work. A "kinked" claim is a bound, or has abs, min or max. It may fail in
+# one corner alone, so it gets more time than a smooth one, which as a rule fails everywhere.
+_SECONDS_A_FIRST_POINT = 2
+_SECONDS_A_QUICK_PROOF = 0.15
+_SECONDS_A_GENERAL_PROOF = 0.5
+_SECONDS_A_WRITTEN_PROOF = 0.7
+_SECONDS_FOR_RANDOM_POINTS = 2
+_SECONDS_A_TOUR, _SECONDS_A_SMOOTH_TOUR = 0.6, 0.1
+_SECONDS_FOR_WIDE_POINTS, _SECONDS_FOR_SMOOTH_WIDE_POINTS = 0.3, 0.05
 _SECONDS_A_SEARCH = 0.4
-_CLAIMS: dict[str, Callable[..., bool]] = {
-    "==": Prover.equal,
-    "<=": Prover.at_most,
-    ">=": lambda prover, a, b: prover.at_most(b, a),
-}
+_SECONDS_AN_EXTREME_CASE = 0.15
+
+# Points of each case. They cost little once its formulas are written out in sympy.
+_POINTS_WRITTEN_OUT, _WIDE_POINTS_WRITTEN_OUT = 6, 40
+_WIDE_POINTS_KINKED = 12
+_FEW_CASES = 3  # with no more than this, there is time for a second point in each
+_ROUNDS_OF_TOUR = _ROUNDS_OF_SEARCH = 4
 
 
-@dataclass(frozen=True)
-class Verdict:
-    """`status` is "proved" or "tested", and `scope` says for what, or on what.
+def check_claim(
+    first: Term, second: Term, given: Given, sign: str = "==", answer: bool = False
+) -> Verdict:
+    """Raise `Counterexample` or `Unverifiable` unless first == second, or <= or >= by the sign.
 
-    >>> str(Verdict("proved", "for every d"))
-    'proved for every d'
+    An `answer` needs no proof. It has no verdict in which to state a proviso, so its inverses must
+    exist at every size at which those of `first` do.
     """
+    first, second = comparable(first, second)
+    if sign != "==" and first.kind != "scalar":
+        raise Unverifiable(_("only scalars have an order"))
+    setting = Setting([first, second], given)
+    comparison, inverses = Comparison(setting, sign, answer), Inverses(setting)
+    cases = usual_cases(setting)
+    if answer:
+        _refuse_new_inverses(cases, inverses)
+    cases = inverses.among(cases)
+    _first_look(setting, cases, comparison)
+    if answer and comparison.agreed and _is_quickly_proved(setting, sign):
+        return Verdict("proved")
 
-    status: str
-    scope: str = ""
+    general = proof = None
+    if not answer:
+        general = proof = attempt(_SECONDS_A_GENERAL_PROOF, prove_in_general, setting, sign)
+    if not (answer or general or setting.is_plain):
+        proof = attempt(_SECONDS_A_WRITTEN_PROOF, prove_written_out, setting, sign)
+    if proof is not Proof.OUTRIGHT:
+        _test_widely(setting, cases, comparison)
+    if not general:
+        for case in extreme_cases(setting):
+            _test_extreme(case, comparison, inverses, points=1 if proof else 2)
 
-    def provided(self, proviso: str) -> "Verdict":
-        if not (self.scope and proviso):
-            return replace(self, scope=self.scope or proviso)
-        return replace(
-            self, scope=_("{scope}, {proviso}").format(scope=self.scope, proviso=proviso)
-        )
-
-    def __str__(self) -> str:
-        if self.status == "tested":
-            return _("tested {scope}").format(scope=self.scope)
-        return _("proved {scope}").format(scope=self.scope) if self.scope else _("proved")
+    verdict = _verdict(setting, bool(general), bool(proof)).provided(inverses.proviso())
+    if comparison.met_unreal and not proof:
+        return verdict.provided(_("where the roots and logarithms are real"))
+    return verdict
 
 
-def _comparable(first: Term, second: Term) -> tuple[Term, Term]:
+def comparable(first: Term, second: Term) -> tuple[Term, Term]:
     """The two lines, with a plain 0 or I in the other's shape."""
     try:
         first, second = alike(first, second, "compare")
@@ -79,114 +109,75 @@ def _comparable(first: Term, second: Term) -> tuple[Term, Term]:
         ) from None
 
 
-def verify(
-    first: Term, second: Term, given: Given, sign: str = "==", answer: bool = False
-) -> Verdict:
-    """Raise `Counterexample` or `Unverifiable` unless first == second, or <= or >= by the sign.
-
-    An `answer` needs no proof. It has no verdict in which to state a proviso, so its inverses must
-    exist at every size at which those of `first` do.
-    """
-    first, second = _comparable(first, second)
-    if sign != "==" and first.kind != "scalar":
-        raise Unverifiable(_("only scalars have an order"))
-    setting = Setting([first, second], given)
-    comparison, inverses = Comparison(setting, sign, answer), Inverses(setting)
-    claim = _CLAIMS[sign]
-    cases = setting.usual_cases()
-    for point, missing in map(inverses.missing, cases if answer else []):
+def _refuse_new_inverses(cases: list[Case], inverses: Inverses) -> None:
+    for point, missing in map(inverses.missing, cases):
         if missing == [False, True]:
             raise Counterexample(_("it inverts a matrix that has no inverse"), point)
-    cases = inverses.among(cases)
+
+
+def _first_look(setting: Setting, cases: list[Case], comparison: Comparison) -> None:
+    """It also shows that working out a point ends, as the later tests take for granted."""
     if setting.is_plain:
         cases[0].write_out()
-    for case in dict.fromkeys([cases[0], cases[len(cases) // 2]]):  # shows that a point ends
-        within(2, comparison.at, case.points(1))
-    if sign != "==" and not setting.is_plain and not setting.has(*CALCULUS):
-        _search(cases[len(cases) // 2], comparison, rounds=0)  # far quicker than a proof that fails
-    if answer and comparison.agreed and _is_quickly_proved(setting, claim):
-        return Verdict("proved")
-    general = None if answer else attempt(0.5, _prove_in_general, setting, claim)
-    small = not (answer or general or setting.is_plain)
-    proof = attempt(0.7, _prove_written_out, setting, claim) if small else general
-    if proof != "outright":
-        _test(setting, cases, comparison)
-    if not general:
-        for case in setting.extreme_cases():
-            with suppress(TooLong):
-                if within(0.15, inverses.exist, case):
-                    within(0.15, comparison.at, case.points(1 if proof else 2))
-                    if sign != "==":
-                        _search(case, comparison)
-    verdict = _verdict(setting, bool(general), bool(proof)).provided(inverses.proviso())
-    if comparison.met_unreal and not proof:
-        return verdict.provided(_("where the roots and logarithms are real"))
-    return verdict
+    middle = cases[len(cases) // 2]
+    for case in dict.fromkeys([cases[0], middle]):
+        within(_SECONDS_A_FIRST_POINT, comparison.at, random_points(case, 1))
+    if comparison.sign != "==" and not setting.is_plain and not setting.has(*CALCULUS):
+        _search(middle, comparison, rounds=0)  # far quicker than a proof that fails
 
 
-def _verdict(setting: Setting, in_general: bool, proved: bool) -> Verdict:
-    if in_general:
-        return Verdict("proved", every_d(setting))
-    if not proved:
-        return tested(setting)
-    scope = sizes_in_words(setting, "2, 3")
-    if len(setting.dimensions) > 1 or setting.sizes:
-        scope = _("{scope}, and tested on larger sizes").format(scope=scope)
-    return Verdict("proved", scope)
+def _is_quickly_proved(setting: Setting, sign: str) -> bool:
+    """Most right answers differ only by algebra, which is much cheaper than testing them widely."""
+    if not setting.is_plain or setting.has("integral", "expectation", "limit"):
+        return False
+    world = usual_cases(setting)[0].world
+    return attempt(_SECONDS_A_QUICK_PROOF, prove, world, setting, sign) is Proof.OUTRIGHT
 
 
-def every_d(setting: Setting) -> str:
-    free = [key[0] for key in setting.sizes if key[0] in setting.axes]
-    if not (setting.has_arrays and len(setting.dimensions) > 1):
-        return ""
-    if not free:
-        return _("for every d")
-    return _("for every {sizes}").format(sizes=pgettext("symbols", " and ").join(["d", *free]))
-
-
-def both(scope: str, condition: str) -> str:
-    """A verdict's scope, narrowed. Either may be empty."""
-    if not (scope and condition):
-        return scope or condition
-    return _("{scope} {condition}").format(scope=scope, condition=condition)
-
-
-def sizes_in_words(setting: Setting, sizes: str) -> str:
-    words = [f"d = {', '.join(map(str, setting.dimensions))}"] * bool(setting.dimensions)
-    words += [f"{key[0]} = {sizes}" for key in setting.sizes if sizes]
-    listed = pgettext("symbols", " and ").join(words)
-    return _("for {sizes}").format(sizes=listed) if words and not setting.is_plain else ""
-
-
-def tested(setting: Setting) -> Verdict:
-    if not setting.symbols:
-        return Verdict("tested", _("numerically"))
-    return Verdict("tested", both(_("at random and critical points"), sizes_in_words(setting, "")))
-
-
-def _test(setting: Setting, cases: list[Case], comparison: Comparison) -> None:
+def _test_widely(setting: Setting, cases: list[Case], comparison: Comparison) -> None:
     slow = setting.has(*CALCULUS)
     kinked = setting.has("abs", "min", "max") or comparison.sign != "=="
-    few = 1 if slow or len(cases) > 3 else 2
+    few = 1 if slow or len(cases) > _FEW_CASES else 2
 
     def look_at(points: list[Point]) -> None:
-        comparison.screening(points) if points and points[0].case.forms else comparison.at(points)
+        if points and points[0].case.forms:
+            comparison.screening(points)
+        else:
+            comparison.at(points)
+
+    def usual_points(case: Case) -> Iterator[Point]:
+        return random_points(case, _POINTS_WRITTEN_OUT if case.forms else few)
+
+    def wide_points(case: Case) -> list[Point]:
+        count = _WIDE_POINTS_KINKED if kinked else few
+        return list(
+            random_points(case, _WIDE_POINTS_WRITTEN_OUT if case.forms else count, wide=True)
+        )
 
     first = cases[0]
     first.write_out()
-    usual = ([point] for case in cases for point in case.points(6 if case.forms else few))
-    for_each(2, comparison.at, usual)
-    for_each(0.6 if setting.is_plain or kinked else 0.1, look_at, first.tour(first.symbols, 4))
-    wide = (list(c.points(40 if c.forms else 12 if kinked else few, wide=True)) for c in cases)
-    for_each(0.3 if kinked else 0.05, look_at, wide)
+    usual = ([point] for case in cases for point in usual_points(case))
+    for_each(_SECONDS_FOR_RANDOM_POINTS, comparison.at, usual)
+    seconds = _SECONDS_A_TOUR if setting.is_plain or kinked else _SECONDS_A_SMOOTH_TOUR
+    for_each(seconds, look_at, tour(first, first.symbols, _ROUNDS_OF_TOUR))
+    seconds = _SECONDS_FOR_WIDE_POINTS if kinked else _SECONDS_FOR_SMOOTH_WIDE_POINTS
+    for_each(seconds, look_at, map(wide_points, cases))
     if not setting.is_plain and (kinked or (_may_branch(setting) and not slow)):
-        for case in {(c.d, *map(c.bound.get, setting.sizes)): c for c in cases}.values():
-            if case.d != 1 or len(setting.dimensions) == 1 or setting.axes:
-                _search(case, comparison, _ROUNDS if kinked else 0)
+        for case in _worth_searching(setting, cases):
+            _search(case, comparison, _ROUNDS_OF_SEARCH if kinked else 0)
     if not comparison.has_evidence():
         raise Unverifiable(
             _("at nearly every point tried, a line is undefined, infinite or not real")
         )
+
+
+def _test_extreme(case: Case, comparison: Comparison, inverses: Inverses, points: int) -> None:
+    with suppress(TooLong):  # a large size is tried as far as the budget reaches
+        if not within(_SECONDS_AN_EXTREME_CASE, inverses.exist, case):
+            return
+        within(_SECONDS_AN_EXTREME_CASE, comparison.at, random_points(case, points))
+        if comparison.sign != "==":
+            _search(case, comparison, _ROUNDS_OF_SEARCH)
 
 
 def _may_branch(setting: Setting) -> bool:
@@ -196,129 +187,23 @@ def _may_branch(setting: Setting) -> bool:
     return has_roots or setting.has("sqrt", "ln", "norm", "eigen", "")
 
 
-def _search(case: Case, comparison: Comparison, rounds: int = _ROUNDS) -> None:
+def _worth_searching(setting: Setting, cases: list[Case]) -> list[Case]:
+    """One case for each choice of sizes. At d = 1 nothing is thin, but for other axes."""
+    by_sizes = {(case.d, *map(case.bound.get, setting.sizes)): case for case in cases}
+    keeps_all = len(setting.dimensions) == 1 or setting.axes
+    return [case for case in by_sizes.values() if keeps_all or case.d != 1]
+
+
+def _search(case: Case, comparison: Comparison, rounds: int) -> None:
     for_each(_SECONDS_A_SEARCH, comparison.at, suspects(case, comparison.badness, rounds))
 
 
-def _pairs(first: Any, second: Any) -> list[tuple[sp.Expr, sp.Expr]]:
-    if isinstance(first, Words):
-        words = first.terms | second.terms
-        return [(first.terms.get(w, sp.S.Zero), second.terms.get(w, sp.S.Zero)) for w in words]
-    return [(sp.S(a), sp.S(b)) for a, b in zip(entries_of(first), entries_of(second), strict=True)]
-
-
-def _prove(world: World, setting: Setting, claim: Callable[..., bool]) -> str | None:
-    """ "outright", or "if defined" where something in the lines may yet diverge."""
-    pairs = _pairs(*map(world.value, setting.lines))
-    prover = prover_for(world, setting.given.conditions)
-    if not all(claim(prover, a, b) for a, b in dict.fromkeys(pairs)):
-        return None
-    sides = sp.Tuple(*(side for pair in pairs for side in pair))
-    endless = any(s.has(sp.oo) for s in sides.atoms(sp.Sum, sp.Product))
-    unsure = any(not prover.positive(mark.args[0]) for mark in sides.atoms(Converges))
-    return "if defined" if endless or unsure or sides.has(sp.Integral, sp.Limit) else "outright"
-
-
-def _is_quickly_proved(setting: Setting, claim: Callable[..., bool]) -> bool:
-    """Most right answers differ only by algebra, which is much cheaper than testing them widely."""
-    if not setting.is_plain or setting.has("integral", "expectation", "limit"):
-        return False
-    world = setting.usual_cases()[0].world
-    return attempt(0.15, _prove, world, setting, claim) == "outright"
-
-
-def _prove_in_general(setting: Setting, claim: Callable[..., bool]) -> str | None:
-    if setting.has_arrays and len(setting.dimensions) == 1:
-        return None
-    setting = _factored(setting, "cholesky", "eigen")
-    given = setting.given
-    return _prove(General(given.d, given.facts, given.values), setting, claim)
-
-
-def _prove_written_out(setting: Setting, claim: Callable[..., bool]) -> str | None:
-    setting, proofs = _factored(setting, "cholesky", "power"), []
-    cases = filter(Inverses(setting).exist, reversed(list(setting.small_cases())))
-    for case in cases:  # the hardest first, to give up early
-        proofs.append(_prove(case.world, setting, claim))
-        if proofs[-1] is None:
-            return None
-    return min(map(str, proofs))
-
-
-def _factored(setting: Setting, *ops: str) -> Setting:
-    """Put a covariance in terms of its factor (L Lᵀ, U Λ Uᵀ or R²), which then needs no roots."""
-    fixed = {variable.key for node in setting.nodes for variable in node.variables}
-
-    def source(node: Any) -> tuple[Any, Any]:
-        """The symbol that a node is a power of, and the exponent."""
-        if node.op == "power" and node.parts[1].op == "number":
-            symbol, exponent = source(node.parts[0])
-            return symbol, exponent * node.parts[1].data
-        return source(node.parts[0]) if node.op in ("define", "group") else (node, sp.S.One)
-
-    def factor(role: str, symbol: Any) -> Term:
-        facts = Facts(role=role, sizes=symbol.data.sizes)
-        return Term("symbol", (), "matrix", f"{role} factor of {symbol.label}", facts)
-
-    def raised(op: str, symbol: Any, exponent: Any) -> Term | None:
-        if op == "power":
-            return factor("covariance", symbol) ** (2 * exponent)
-        if op == "eigen":
-            U = factor("orthogonal", symbol)
-            return U * factor("diagonal", symbol) ** exponent * U.T
-        return (factor("triangular", symbol) * factor("triangular", symbol).T) ** exponent
-
-    ways: dict[Any, str] = {}
-    for node in setting.nodes:
-        symbol, exponent = source(node.parts[0] if node.op in ("cholesky", "eigen") else node)
-        plain = symbol.op == "symbol" and symbol.data.role == "covariance" and not symbol.parts
-        wanted = exponent.q == 2 if node.op == "power" and exponent.is_Rational else exponent == 1
-        if (
-            node.op in ops
-            and plain
-            and wanted
-            and symbol.key not in {*fixed, *setting.given.values}
-        ):
-            ways.setdefault(symbol.key, node.op)
-
-    def rule(node: Term) -> Term | None:
-        symbol, exponent = source(node.parts[0] if node.op in ("cholesky", "eigen") else node)
-        op = ways.get(symbol.key) if symbol.op == "symbol" else None
-        if op and node.op in ("symbol", "power"):
-            return raised(op, symbol, exponent)
-        if op == node.op and exponent == 1:
-            return factor({None: "triangular", 0: "diagonal", 1: "orthogonal"}[node.data], symbol)
-        return None
-
-    values = {key: rewritten(term, rule) for key, term in setting.given.values.items()}
-    given = replace(setting.given, values=values, conditions=()).declaring(*values.values())
-    return Setting([rewritten(line, rule) for line in setting.lines], given) if ways else setting
-
-
-def verify_proportional(first: Term, second: Term, variables: list[Term], given: Given) -> Verdict:
-    """Raise unless second = c · first, for a scalar c ≠ 0 that is free of the variables."""
-    first, second = _comparable(first, second)
-    if first.kind == "scalar" and not variables:
-        raise Unverifiable(_("say which symbol the factor is free of, with unknown=theta"))
-    given = given.declaring(first, second, *variables)
-    primed = {v: replace(v, label=v.label + "′", data=given.facts[v.key]) for v in variables}
-    f, g = (line.at(primed) if primed else line for line in (first, second))
-    for line in (first, second):
-        with suppress(Counterexample):
-            verify(line, as_term(0), given, answer=True)
-            raise Unverifiable(_("a line is zero, and zero is a multiple of anything"))
-    across = g.T if g.kind != "row" else g
-    if first.kind == "matrix":
-        sides = first * trace(g.T * g), second * trace(g.T * f)
-    elif first.kind == "row":
-        sides = first.T * across, second.T * f
-    else:
-        sides = first * across, second * f.T
-    try:
-        return verify(*sides, given)
-    except Counterexample as fault:
-        names = pgettext("symbols", " and ").join(node.label for node in variables)
-        finding = _("the ratio of the two lines is no constant scalar")
-        if first.kind == "scalar":
-            finding = _("the ratio of the two lines changes with {names}").format(names=names)
-        raise Counterexample(finding, fault.point) from None
+def _verdict(setting: Setting, in_general: bool, proved: bool) -> Verdict:
+    if in_general:
+        return Verdict("proved", every_d(setting))
+    if not proved:
+        return tested(setting)
+    scope = for_small_sizes(setting)
+    if len(setting.dimensions) > 1 or setting.sizes:
+        scope = _("{scope}, and tested on larger sizes").format(scope=scope)
+    return Verdict("proved", scope)

@@ -5,10 +5,21 @@ a line has a value where it is a real number, or is complex only through an i th
 So √(1/v) says nothing about v < 0, while exp(iμt) is compared everywhere. An isolated pole is
 passed over. A point where the line above has no value is evidence of nothing, and nor is an
 isolated one where it has, as t = 0 is for √(−t²).
+
+Rounding must not make a true step wrong. So where the lines differ, they are worked out again in
+more digits and with noise, and the difference counts only if it comes out the same.
+
+>>> from bayesviz.symbolic import derive, ln, scalar
+>>> v = scalar("v")
+>>> derive(2 * ln(v), ln(v**2)).verdicts[0].status
+'tested'
+>>> derive(ln(v**2), 2 * ln(v))  # doctest: +ELLIPSIS
+Traceback (most recent call last):
+bayesviz.symbolic.errors.StepError: Step 1 is wrong: with v = -..., it is not real, not ...
 """
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 import mpmath
 import numpy as np
@@ -17,13 +28,22 @@ import sympy as sp
 from ...language import _
 from .._evaluate.budget import TooLong, attempt
 from .._evaluate.matrices import Value, entries_of
-from .._evaluate.precise import Diverges
+from .._evaluate.precise import Diverges, Number
 from .._formula.tree import Unverifiable, walk
+from .case import Case
 from .domain import Lapse, has_i, is_normal, lapse
-from .setting import Case, Point, Setting, short
+from .point import Point, in_floats, short
+from .setting import Setting
 
-_ENOUGH_POINTS = 3
+_Item = TypeVar("_Item")
+
+_TOLERANCE = 1e-30  # the share by which two lines may differ
+_INEXACT_TOLERANCE = 1e-12  # with an integral or a rounded float
+_FLOAT_ROUNDING = 1e-12  # a share that floats can't tell from 0
+_SAME_AGAIN = 1e-3  # the share by which noise may move a number that is not just rounding
+_ENOUGH_POINTS = 3  # of agreement, for a step to count as tested
 _MOST_NUDGES = 12
+_MOST_SCREENED = 6  # points of each sort that get a closer look
 _SECONDS_FOR_A_POLE = 0.05
 _FLOAT_SLACK = {"==": 1e-4, "<=": 1e-7, ">=": 1e-7}  # a smaller gap in floats may be rounding
 _ABOVE, _BELOW = slice(0, 1), slice(1, 2)
@@ -37,9 +57,9 @@ class Counterexample(ValueError):
         self.point = point
 
 
-def confirmed(value: Any, again: Any) -> bool:
+def confirmed(value: Number, again: Number) -> bool:
     """Whether a number is not zero: it came out the same with more digits and with noise."""
-    return bool(value and mpmath.isfinite(value) and abs(value - again) < 1e-3 * abs(value))
+    return bool(value and mpmath.isfinite(value) and abs(value - again) < _SAME_AGAIN * abs(value))
 
 
 class Comparison:
@@ -51,7 +71,7 @@ class Comparison:
         self.met_unreal = False  # whether the line above was passed over for not being real
         self._answer = answer  # then the expected integral is meant only where it converges
         inexact = setting.has_floats or setting.has("integral", "expectation")
-        self._tolerance = 1e-12 if inexact else 1e-30
+        self._tolerance = _INEXACT_TOLERANCE if inexact else _TOLERANCE
         self._is_complex = has_i(setting.lines[0], setting.given.values)
         self._special: list[Point] = []  # where the lines agree, perhaps only just there
         self._agreeing: set[Case] = set()
@@ -72,13 +92,17 @@ class Comparison:
     def screening(self, points: list[Point]) -> None:
         """Sample the points where floats show a fault, or can't tell; and others, if need be."""
         with np.errstate(all="ignore"):
-            above, below = points[0].case.in_floats(points)
+            above, below = in_floats(points)
             gap = self._excess(above, below) / (abs(above) + abs(below))
-        worst = [k for k in np.argsort(-gap) if gap[k] > 1e-12]
+        worst = [k for k in np.argsort(-gap) if gap[k] > _FLOAT_ROUNDING]
         lost = np.isfinite(above) & ~np.isfinite(below)
-        groups = [worst, np.flatnonzero(lost), np.flatnonzero(np.isnan(gap) & ~lost)]
+        groups: list[Sequence[int] | np.ndarray] = [
+            worst,
+            np.flatnonzero(lost),
+            np.flatnonzero(np.isnan(gap) & ~lost),
+        ]
         if self.agreed < _ENOUGH_POINTS:
-            groups.append(np.flatnonzero(gap <= 1e-12))
+            groups.append(np.flatnonzero(gap <= _FLOAT_ROUNDING))
         self.at(points[k] for group in groups for k in _spread(group))
 
     def badness(self, above: np.ndarray, below: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -94,11 +118,12 @@ class Comparison:
         for point in _spread(self._special, _MOST_NUDGES):
             if self.agreed >= _ENOUGH_POINTS:
                 break
-            if point.case.admits(nudged := point.nudged(integers=False)):
-                self.agreed += self._try(nudged)
+            nudged = point.nudged(integers=False)
+            if nudged.is_admitted() and self._try(nudged):
+                self.agreed += 1
         return self.agreed >= _ENOUGH_POINTS
 
-    def _excess(self, above: Any, below: Any) -> Any:
+    def _excess(self, above: Value, below: Value) -> Value:
         if self.sign == "==":
             return abs(above - below)
         return above - below if self.sign == "<=" else below - above
@@ -112,7 +137,7 @@ class Comparison:
         """Whether the lines agree here. Raises if they surely don't."""
         try:
             try:
-                above, below = point.case.values(point)
+                above, below = point.evaluate()
             except (ZeroDivisionError, Diverges) as fault:
                 if isinstance(fault, Diverges) and not self._answer:
                     raise Unverifiable(point.saying(fault)) from None
@@ -147,12 +172,12 @@ class Comparison:
         if case in self._holes:
             return
         for where in (point, point.nudged(integers=True)):
-            (above,) = case.values(where, which=_ABOVE)
-            if not (_is_finite(above) and self._has_value(above) and case.admits(where)):
+            (above,) = where.evaluate(which=_ABOVE)
+            if not (_is_finite(above) and self._has_value(above) and where.is_admitted()):
                 return
             if not _lacks_value(where):
                 return
-        (above,), (again,) = (case.values(point, noisy, _ABOVE) for noisy in (False, True))
+        (above,), (again,) = (point.evaluate(noisy, _ABOVE) for noisy in (False, True))
         pairs = zip(entries_of(above), entries_of(again), strict=True)
         is_sure = all(a == b or confirmed(a, b) for a, b in pairs)
         if is_sure and not self._is_excused(point, both_real=False):
@@ -165,16 +190,7 @@ class Comparison:
             return False
         pairs = list(zip(entries_of(above), entries_of(below), strict=True))
         if not (_is_finite(above) and _is_finite(below)):
-            if (
-                self.setting.has("limit")
-                and len(pairs) == 1
-                and not any(map(mpmath.isnan, pairs[0]))
-            ):
-                if above == below:
-                    return True
-                raise Counterexample(_unequal(short(above), short(below)), point)
-            self._look_for_hole(point)
-            return False
+            return self._agrees_at_infinity(point, above, below)
         if self.sign != "==" and not self._is_real(above):
             if self._is_excused(point, both_real=False):
                 return False
@@ -190,7 +206,7 @@ class Comparison:
             return True
         if self.setting.has_floats and all(_is_vast(x) for k in apart for x in pairs[k]):
             return False
-        again = list(zip(*map(entries_of, point.case.values(point, noisy=True)), strict=True))
+        again = list(zip(*map(entries_of, point.evaluate(noisy=True)), strict=True))
         for k in apart:
             if confirmed(pairs[k][0] - pairs[k][1], again[k][0] - again[k][1]):
                 if self._is_excused(point, self._is_real(above) and self._is_real(below)):
@@ -200,6 +216,16 @@ class Comparison:
             sure = [abs(x) for x, y in zip(pairs[k], again[k], strict=True) if confirmed(x, y)]
             if abs(pairs[k][0] - pairs[k][1]) > 1e-9 * max(sure, default=1):
                 return False
+        return True
+
+    def _agrees_at_infinity(self, point: Point, above: Value, below: Value) -> bool:
+        """A limit may be infinite. Anything else that is has no value."""
+        entries = entries_of(above, below)
+        if not self.setting.has("limit") or len(entries) > 2 or any(map(mpmath.isnan, entries)):
+            self._look_for_hole(point)
+            return False
+        if above != below:
+            raise Counterexample(_unequal(short(above), short(below)), point)
         return True
 
     def _finding(self, above: Value, below: Value, ordered: bool) -> str:
@@ -221,7 +247,7 @@ def _lacks_value(point: Point) -> bool:
 
     def is_undefined(noisy: bool) -> bool:
         try:
-            return not _is_finite(*point.case.values(point, noisy, _BELOW))
+            return not _is_finite(*point.evaluate(noisy, _BELOW))
         except (ZeroDivisionError, Diverges):
             return True
 
@@ -244,7 +270,7 @@ def is_tame(*forms: Value) -> bool:
     return all(power.is_Pow and power.exp.is_number for power in powers)
 
 
-def _is_vast(number: Any) -> bool:
+def _is_vast(number: Number) -> bool:
     """Whether its exponent is so long that a float base, such as math.e, leaves it no digits."""
     return bool(number) and abs(mpmath.mag(number)) > 1e12
 
@@ -253,5 +279,6 @@ def _unequal(expected: str, found: str) -> str:
     return _("it is {found}, not {expected}").format(found=found, expected=expected)
 
 
-def _spread(items: Any, most: int = 6) -> list[Any]:
+def _spread(items: Sequence[_Item] | np.ndarray, most: int = _MOST_SCREENED) -> list[_Item]:
+    """No more than that many, evenly spaced."""
     return list(items[:: len(items) // most + 1])

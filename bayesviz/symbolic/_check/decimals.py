@@ -11,10 +11,14 @@ import sympy as sp
 
 from .._evaluate.matrices import entries_of
 from .._evaluate.rough import roughly
+from .._formula.algebra import rewritten
 from .._formula.tree import Facts, Node, walk
-from ..term import Term, as_term, rewritten
+from ..term import Term, as_term
+from .case import Case
 from .given import Given
-from .setting import Case, Setting
+from .point import random_points
+from .setting import Setting
+from .sizes import usual_cases
 
 _MOST_TYPED_FIGURES = 9
 _SPARE_POINTS = 7  # beyond one for each decimal
@@ -70,7 +74,7 @@ def unrounded(got: Term, want: Term, given: Given, tolerance: float) -> Term | N
         return rewritten(got, lambda node: new[float(node.data)] if _is_decimal(node) else None)
 
     unknowns = [Term("symbol", label=f"decimal {value}", data=Facts()) for value in decimals]
-    cases = Setting([want, with_terms(unknowns)], given).usual_cases()
+    cases = usual_cases(Setting([want, with_terms(unknowns)], given))
     if not all(case.write_out() for case in cases):
         return None
     samples = [_Sample(case, unknowns) for case in cases]
@@ -103,7 +107,7 @@ class _Sample:
     """The expected formula and the answer, at points that meet what is given."""
 
     def __init__(self, case: Case, unknowns: list[Term]) -> None:
-        points = list(case.points(len(unknowns) + _SPARE_POINTS))
+        points = list(random_points(case, len(unknowns) + _SPARE_POINTS))
         self._count = len(points)
         self._values = {s: np.array([float(point[s]) for point in points]) for s in case.symbols}
         self._unknowns = [case.world.value(unknown) for unknown in unknowns]

@@ -1,9 +1,20 @@
-"""Search for a point that satisfies one of two equations or inequalities, and not the other."""
+"""Search for a point that satisfies one of two equations or inequalities, and not the other.
 
-from collections.abc import Iterator
+A random point hardly ever satisfies an equation. So from each one we move the unknown to each
+line's roots, and try both lines there and between them. A scalar's roots are found by a scan in
+floats, and then polished; a vector's by Newton's method.
+
+>>> from bayesviz.symbolic import derive, equation, scalar
+>>> t = scalar("t")
+>>> derive(equation(t**2, 4), equation(t, 2), unknown=t)  # doctest: +ELLIPSIS
+Traceback (most recent call last):
+bayesviz...StepError: Step 1 is wrong: with t = -2, the line above holds, and this one does not.
+"""
+
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, product
-from typing import Any
+from typing import TypeAlias
 
 import mpmath
 import numpy as np
@@ -12,19 +23,31 @@ import sympy as sp
 from ...language import _
 from .._evaluate import precise, rough
 from .._evaluate.budget import for_each
-from .._evaluate.matrices import each, entries_of
+from .._evaluate.matrices import Value, each, entries_of
 from .._formula.tree import Node, Unverifiable, walk
 from ..term import Term
+from .case import Case
 from .comparison import Counterexample, confirmed, is_tame
+from .point import DIGITS, Point, holds, in_floats, random_points, tour
 from .search import relative_gap, suspects
-from .setting import DIGITS, Case, Point, holds
 
 _NOT_REAL, _POLE = "not real", "pole"
+Gap: TypeAlias = precise.Number | str  # a relation's left side less its right, or _NOT_REAL
+Sign = int | str  # of a gap: −1, 0 or 1; or _NOT_REAL or _POLE
+
 _ROUNDS, _SECONDS_A_SEARCH = 3, 0.3
-_FLOAT_SLACK = 1e-7
+_PLAIN_POINTS = 3  # where a case has only scalars; others get one
+_WIDE_POINTS = 6
+_MOST_MOVERS = 3  # entries of the unknown that are scanned
+_MOST_NEWTON_STEPS = 20
+_FLOAT_SLACK = 1e-7  # a smaller gap in floats may be rounding
+_SHORT_FRACTION = 10**12  # its numerator times its denominator
+_LONG_DENOMINATOR = 10**13  # which marks a root that was worked out, and not a chosen value
+_FINE_STEP, _COARSE_STEP = sp.Rational(1, 10**18), sp.Rational(1, 10**7)
+_FAR_SMALLER = 1e-5
 
 
-def relations_in(line: Node) -> list[Any]:
+def relations_in(line: Term) -> list[Term]:
     return [line] if line.op == "relation" else [r for p in line.parts for r in relations_in(p)]
 
 
@@ -42,8 +65,8 @@ class Disagreement:
     def usual(self, case: Case) -> None:
         scalars = all(line.kind == "scalar" for line in case.setting.lines)
         scannable = (scalars or case.d == 1) and case.write_out()
-        for point in case.points(3 if case.setting.is_plain else 1):
-            self._compare(point)
+        for point in random_points(case, _PLAIN_POINTS if case.setting.is_plain else 1):
+            self._try(point)
             if scannable:
                 self._along_unknown(point, beside=True)
             else:
@@ -53,11 +76,11 @@ class Disagreement:
         """Vary the other symbols too: across each pole and kink, and far out."""
         if case.forms is not None:
             others = [symbol for symbol in case.symbols if symbol not in self._movers(case)]
-            yield from chain.from_iterable(case.tour(others, 1, on=False))
-            yield from case.points(6, wide=True)
+            yield from chain.from_iterable(tour(case, others, 1, on=False))
+            yield from random_points(case, _WIDE_POINTS, wide=True)
 
     def around(self, point: Point) -> None:
-        self._compare(point)
+        self._try(point)
         self._along_unknown(point, beside=False)
 
     def among_matrices(self, case: Case) -> None:
@@ -72,35 +95,34 @@ class Disagreement:
             nearest = np.minimum(*(abs(a - b)[:, 0] for a, b in _in_pairs(sides)))
             return np.sign(apart) * np.minimum(abs(above), abs(below)) - _FLOAT_SLACK, -nearest
 
-        def compare(points: list[Point]) -> None:
+        def try_each(points: list[Point]) -> None:
             for point in points:
-                self._compare(point)
+                self._try(point)
 
-        for_each(_SECONDS_A_SEARCH, compare, suspects(case, badness, _ROUNDS))
+        for_each(_SECONDS_A_SEARCH, try_each, suspects(case, badness, _ROUNDS))
 
     def _along_unknown(self, point: Point, beside: bool) -> None:
         case = point.case
         count = len(case.setting.lines) // 2
-        gaps = [entries_of(a - b)[0] for a, b in _in_pairs(case.forms)[:count]]
+        gaps = [entries_of(a - b)[0] for a, b in _in_pairs(case.forms or [])[:count]]
         marks = case.marks if beside else gaps
-        for symbol in self._movers(case)[:3]:
+        for symbol in self._movers(case)[:_MOST_MOVERS]:
             if symbol not in case.symbols:
                 continue
             ours = [part for gap in gaps for part in rough.with_slope(gap, symbol)]
-            found = {f"{x:.12g}": (x, mark) for x, mark in case.places(point, symbol, marks)}
+            found = {f"{x:.12g}": (x, mark) for x, mark in point.places(symbol, marks)}
             roots = [
                 _polished(point, symbol, x, mark) for x, mark in found.values() if mark in ours
             ]
             ends = [value for value in case.owner(symbol)[1].ends if value.is_finite]
-            moves = case.beside(point, symbol, [x for x, _ in found.values()], on=beside)
-            for moved in filter(
-                case.admits, self._doubtful(moves) + case.to(point, symbol, roots + ends)
-            ):
-                self._compare(moved)
+            moves = point.beside(symbol, [x for x, _ in found.values()], on=beside)
+            moves = self._doubtful(moves) + point.to(symbol, roots + ends)
+            for moved in filter(Point.is_admitted, moves):
+                self._try(moved)
 
     def _doubtful(self, points: list[Point]) -> list[Point]:
         """Those at which floats don't show that the lines agree; of many, some."""
-        sides = _in_pairs(points[0].case.in_floats(points)) if points else []
+        sides = _in_pairs(in_floats(points)) if points else []
         with np.errstate(all="ignore"):
             gaps = np.transpose([(a - b) / (abs(a) + abs(b)) for a, b in sides])
         differ, unclear = list[Point](), list[Point]()
@@ -119,16 +141,16 @@ class Disagreement:
         if not movers:
             raise Unverifiable(_("say which symbol the equations are in, with unknown=x"))
         before = self.decided
-        for k, start in product(range(len(relations)), [point, *case.points(2)]):
+        for k, start in product(range(len(relations)), [point, *random_points(case, 2)]):
             moved = point.moved({symbol: start[symbol] for symbol in movers})
             with suppress(np.linalg.LinAlgError, OverflowError, ZeroDivisionError):
                 solution = _newton(moved, movers, slice(2 * k, 2 * k + 2))
-                if solution is not None and case.admits(solution):
-                    self._compare(solution)
+                if solution is not None and solution.is_admitted():
+                    self._try(solution)
         if self.decided == before and any(node.label == "==" for node in relations):
             raise Unverifiable(_("no solution of either line could be found"))
 
-    def _compare(self, point: Point) -> None:
+    def _try(self, point: Point) -> None:
         signs = [self._sign(point, k) for k in range(len(point.case.setting.lines) // 2)]
         if None in signs or (_POLE in signs and 0 not in signs):
             return
@@ -140,52 +162,10 @@ class Disagreement:
         if below and not above:
             raise Counterexample(_("this line holds, and the one above does not"), point)
 
-    def _sign(self, point: Point, k: int) -> Any:
+    def _sign(self, point: Point, k: int) -> Sign | None:
         """The sign of a relation's left side less its right, or None if that is not certain."""
-        case, sides = point.case, slice(2 * k, 2 * k + 2)
-
-        def gap(where: Point, noisy: bool = False) -> Any:
-            left, right = case.values(where, noisy, sides)
-            if not all(map(precise.is_real, entries_of(left, right))):
-                return _NOT_REAL
-            with mpmath.workdps(2 * DIGITS):
-                return max((entry.real for entry in entries_of(left - right)), key=abs)
-
-        def certain(where: Point) -> Any:
-            value, again = gap(where), gap(where, noisy=True)
-            if _NOT_REAL in (value, again):
-                return _NOT_REAL if value is again else None
-            return value if confirmed(value, again) else None
-
         try:
-            here = certain(point)
-            if here is None and case.forms is not None:
-                left, right = case.forms[sides]
-                small = all(abs(point[s].p * point[s].q) < 10**12 for s in case.symbols)
-                if (
-                    small
-                    and is_tame(left, right)
-                    and all(e.xreplace(point) == 0 for e in entries_of(left - right))
-                ):
-                    return 0
-            if here == _NOT_REAL:
-                return here
-            if here and not any(point[s].q > 10**13 for s in self._movers(case)):
-                return int(mpmath.sign(here))
-            # At a root that is known to 40 digits, the gap is far smaller than a little way off.
-            coarse = case.setting.has_floats or case.setting.has("integral")
-            step = sp.Integer(10) ** (-7 if coarse else -18)
-            moved = {
-                s: point[s] + (point[s] or 1) * step / n
-                for n, s in enumerate(self._movers(case), 1)
-            }
-            near = certain(point.moved(moved))
-            if near in (None, _NOT_REAL) or gap(point) == _NOT_REAL:
-                return None
-            ratio = abs(gap(point) / near)
-            return (
-                0 if ratio < 1e-5 else int(mpmath.sign(here)) if here and 0.5 < ratio < 2 else None
-            )
+            return self._sign_of_gap(point, slice(2 * k, 2 * k + 2))
         except ZeroDivisionError:
             return _POLE
         except (OverflowError, FloatingPointError):
@@ -193,18 +173,69 @@ class Disagreement:
         except precise.Diverges as fault:
             raise Unverifiable(point.saying(fault)) from None
 
+    def _sign_of_gap(self, point: Point, sides: slice) -> Sign | None:
+        here = _certain_gap(point, sides)
+        if here is None and _is_exactly_zero(point, sides):
+            return 0
+        if here == _NOT_REAL:
+            return _NOT_REAL
+        movers = self._movers(point.case)
+        if here and not any(point[s].q > _LONG_DENOMINATOR for s in movers):
+            return int(mpmath.sign(here))
+        # At a root that is known to 40 digits, the gap is far smaller than a little way off.
+        near = _certain_gap(_a_little_way_off(point, movers), sides)
+        if near is None or isinstance(near, str) or isinstance(gap := _gap(point, sides), str):
+            return None
+        ratio = abs(gap / near)
+        if ratio < _FAR_SMALLER:
+            return 0
+        return int(mpmath.sign(here)) if here and 0.5 < ratio < 2 else None
 
-def _in_pairs(items: Any) -> list[tuple[Any, Any]]:
+
+def _gap(point: Point, sides: slice, noisy: bool = False) -> Gap:
+    left, right = point.evaluate(noisy, sides)
+    if not all(map(precise.is_real, entries_of(left, right))):
+        return _NOT_REAL
+    with mpmath.workdps(2 * DIGITS):
+        return max((entry.real for entry in entries_of(left - right)), key=abs)
+
+
+def _certain_gap(point: Point, sides: slice) -> Gap | None:
+    """None if it may be no more than rounding."""
+    value, again = _gap(point, sides), _gap(point, sides, noisy=True)
+    if _NOT_REAL in (value, again):
+        return _NOT_REAL if value is again else None
+    return value if confirmed(value, again) else None
+
+
+def _is_exactly_zero(point: Point, sides: slice) -> bool:
+    """In exact numbers, where those are short enough to be quick."""
+    case = point.case
+    if case.forms is None:
+        return False
+    left, right = case.forms[sides]
+    if not all(abs(point[s].p * point[s].q) < _SHORT_FRACTION for s in case.symbols):
+        return False
+    return is_tame(left, right) and all(e.xreplace(point) == 0 for e in entries_of(left - right))
+
+
+def _a_little_way_off(point: Point, movers: list[sp.Symbol]) -> Point:
+    setting = point.case.setting
+    step = _COARSE_STEP if setting.has_floats or setting.has("integral") else _FINE_STEP
+    return point.moved({s: point[s] + (point[s] or 1) * step / n for n, s in enumerate(movers, 1)})
+
+
+def _in_pairs(items: Sequence[Value]) -> list[tuple[Value, Value]]:
     return list(zip(items[::2], items[1::2], strict=True))
 
 
-def _holds(line: Node, signs: Iterator[Any]) -> bool:
+def _holds(line: Node, signs: Iterator[Sign | None]) -> bool:
     if line.op == "relation":
         return holds(line.label, next(signs))
     return (any if line.label == "or" else all)([_holds(part, signs) for part in line.parts])
 
 
-def _rational(number: Any) -> sp.Rational:
+def _rational(number: precise.Number) -> sp.Rational:
     return sp.Rational(mpmath.nstr(number, DIGITS))
 
 
@@ -230,12 +261,12 @@ def _newton(point: Point, movers: list[sp.Symbol], sides: slice) -> Point | None
     case = point.case
 
     def gap(where: Point) -> np.ndarray:
-        left, right = case.values(where, which=sides)
+        left, right = where.evaluate(which=sides)
         return np.array([entry.real for entry in entries_of(left - right)])
 
     with mpmath.workdps(DIGITS):
         h, size = sp.Rational(1, 10**15), np.inf
-        for _round in range(20):
+        for _round in range(_MOST_NEWTON_STEPS):
             here = gap(point)
             if size > 1e-9:  # after that, the slopes no longer change
                 slopes = [(gap(point.moved({s: point[s] + h})) - here) * 10**15 for s in movers]

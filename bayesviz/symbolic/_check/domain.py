@@ -1,7 +1,7 @@
 """Where a formula of real symbols is meant: not where it takes the root of a negative number."""
 
+from collections.abc import Mapping
 from enum import Enum, auto
-from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -11,7 +11,7 @@ from .._evaluate.matrices import Value, are_numbers, entries_of
 from .._evaluate.precise import is_real
 from .._evaluate.world import World
 from .._formula.tree import Key, Node, Unverifiable, walk
-from .setting import Point
+from .point import Point
 
 
 class Lapse(Enum):
@@ -19,7 +19,7 @@ class Lapse(Enum):
     VARIANCE = auto()  # a normal density's variance is not positive
 
 
-def has_i(formula: Node, values: dict[Key, Any]) -> bool:
+def has_i(formula: Node, values: Mapping[Key, Node]) -> bool:
     """Whether the imaginary unit is written in it, or in the value given to one of its symbols."""
     for node in walk(formula):
         if node.op == "symbol" and node.key in values:
@@ -43,7 +43,7 @@ def is_normal(node: Node) -> bool:
 def lapse(line: Node, point: Point) -> Lapse | None:
     """The first thing in a line that real numbers don't allow at this point."""
     try:
-        point.case.value_of(line, point, _Strict)
+        point.value_of(line, _Strict)
     except _Lapsed as found:
         return found.args[0]
     except TooLong:

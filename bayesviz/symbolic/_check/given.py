@@ -1,15 +1,20 @@
 """What a derivation assumes, as it goes from step to step."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import starmap
-from typing import Any
+from typing import TypeAlias
 
 import sympy as sp
 
+from .._formula.algebra import Values, substitutions
 from .._formula.shapes import matched
 from .._formula.tree import Facts, Key, Node, walk
-from ..term import Term, as_term, substitutions
+from ..term import Term, as_term
+
+# As `given=` takes them: values for symbols, a relation, or several of either.
+Assumptions: TypeAlias = Values | Term | sp.Basic | Collection["Assumptions"] | None
 
 
 @dataclass(frozen=True)
@@ -28,7 +33,7 @@ class Given:
                 facts[node.key] = facts[node.key].merged(node.data)
         return replace(self, facts={k: replace(f, origin=None) for k, f in facts.items()})
 
-    def assuming(self, given: Any) -> "Given":
+    def assuming(self, given: Assumptions) -> "Given":
         """With a dictionary of values, a relation, or a list of either."""
         if given is None or given is True or given is sp.true:
             return self
@@ -38,7 +43,7 @@ class Given:
             return self
         if not isinstance(given, dict):
             return self._with_condition(given)
-        for symbol, value in starmap(matched, substitutions(given)):
+        for symbol, value in starmap(matched, substitutions(given, as_term)):
             self = self.declaring(symbol, value)
             if symbol.parts:
                 raise ValueError("A symbol with an index can't be given a value. Use define.")
@@ -50,7 +55,7 @@ class Given:
                 raise ValueError("Give the dimension d as a positive whole number.")
         return self
 
-    def _with_condition(self, given: Any) -> "Given":
+    def _with_condition(self, given: Assumptions) -> "Given":
         if not isinstance(given, Term | sp.Rel) or (condition := as_term(given)).op != "relation":
             raise ValueError(
                 "Give values as a dictionary, such as {Sigma: sigma**2 * I}, "

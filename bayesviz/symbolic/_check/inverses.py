@@ -2,6 +2,11 @@
 
 A covariance always has an inverse, and so has Σ + XᵀX. A general matrix may have none, and XᵀX has
 none when X is wide. The verdict says so, and sizes at which an inverse is missing are not tried.
+
+>>> from bayesviz.symbolic import I, derive, matrix
+>>> A = matrix("A")
+>>> print(derive(A * A**-1, I).verdicts[0])
+proved for every d, where A is square and invertible
 """
 
 from collections.abc import Iterator
@@ -15,8 +20,11 @@ from .._evaluate.matrices import Value, are_numbers
 from .._evaluate.world import World
 from .._formula.printer import latex
 from .._formula.tree import Node, Unverifiable, walk
+from .case import Case
 from .letters import General
-from .setting import Case, Point, Setting, prover_for
+from .point import Point, random_points
+from .prover import prover_for
+from .setting import Setting
 
 _SECONDS_FOR_A_SIGN = 0.05
 _SEE_THROUGH = ("define", "group")
@@ -56,7 +64,7 @@ class Inverses:
 
     def missing(self, case: Case) -> tuple[Point | None, list[bool]]:
         """A random point, and for each line whether it needs an inverse that these sizes lack."""
-        point = next(case.points(1), None) if self._doubtful else None
+        point = next(random_points(case, 1), None) if self._doubtful else None
         return point, [
             bool(point is not None and _is_singular(point, line)) for line in case.setting.lines
         ]
@@ -68,7 +76,7 @@ class Inverses:
         """The usual cases in which every inverse exists. Raises if they are only special ones."""
         if not self._doubtful:
             return cases
-        cases = [case for case in cases if next(case.points(1), None) is not None]
+        cases = [case for case in cases if next(random_points(case, 1), None) is not None]
         self._kept = list(filter(self.exist, cases))
         self._any_dropped = len(self._kept) < len(cases)
         if not self._kept or (self._any_dropped and all(case.d == 1 for case in self._kept)):
@@ -195,7 +203,7 @@ class Inverses:
 
 def _is_singular(point: Point, line: Node) -> bool:
     try:
-        point.case.value_of(line, point, _Wary)
+        point.value_of(line, _Wary)
     except _Singular:
         return True
     except (ZeroDivisionError, OverflowError, FloatingPointError, Unverifiable):

@@ -2,6 +2,11 @@
 
 A vector or matrix is a sum of words, such as Σ⁻¹ x μᵀ, each with a scalar coefficient. A scalar
 such as xᵀΣ⁻¹μ becomes one sympy symbol, named after the first of its equal spellings.
+
+>>> from bayesviz.symbolic import covariance, trace, vector
+>>> x, w, S = *vector("x w"), covariance("S")
+>>> General(None).value(trace(S * x * w.T) - x.T * S * w)
+0
 """
 
 from collections.abc import Callable
@@ -12,8 +17,18 @@ import sympy as sp
 
 from .._evaluate.matrices import Value
 from .._evaluate.world import World
-from .._formula.shapes import USUAL, Sizes, sizes_in
-from .._formula.tree import Facts, Node, Unverifiable, is_zero, size_symbol, walk
+from .._formula.shapes import sizes_in
+from .._formula.tree import (
+    USUAL,
+    Facts,
+    Node,
+    Sizes,
+    Slot,
+    Unverifiable,
+    is_zero,
+    size_symbol,
+    walk,
+)
 
 _DEFINITE = ("covariance", "diagonal")
 _d = sp.Symbol("d", integer=True, positive=True)
@@ -22,7 +37,7 @@ _d = sp.Symbol("d", integer=True, positive=True)
 class Letter(NamedTuple):
     name: str
     role: str  # vector, symmetric, or a matrix's role
-    power: Any = sp.S.One
+    power: sp.Expr = sp.S.One
     flipped: bool = False
     sizes: Sizes = USUAL  # before it is flipped
     spelling: tuple[Any, ...] = ()  # the word that it is short for, such as XᵀX for an oblong X
@@ -62,7 +77,8 @@ def _reduced(word: Word) -> tuple[sp.Expr, Word]:
                 continue
         elif kept and letter.is_square and kept[-1]._replace(power=letter.power) == letter:
             letter = letter._replace(power=letter.power + kept.pop().power)
-        kept += [letter] * (letter.power != 0)
+        if letter.power != 0:
+            kept.append(letter)
     if (shorter := _cancelled(tuple(kept))) is None:
         return factor, tuple(kept)
     inner, word = _reduced(shorter)
@@ -105,29 +121,29 @@ def _trace(word: Word, rows: str, count: Callable[[str], sp.Expr]) -> sp.Expr:
 
 
 @dataclass(frozen=True)
-class Words:
+class WordSum:
     terms: dict[Word, sp.Expr]
 
     @staticmethod
-    def collected(terms: list[tuple[Word, sp.Expr]]) -> "Words":
+    def collected(terms: list[tuple[Word, sp.Expr]]) -> "WordSum":
         like: dict[Word, sp.Expr] = {}
         for word, coefficient in terms:
             like[word] = like.get(word, 0) + coefficient
-        return Words({word: c for word, c in like.items() if c != 0})
+        return WordSum({word: c for word, c in like.items() if c != 0})
 
-    def __add__(self, other: "Words") -> "Words":
-        return Words.collected([*self.terms.items(), *other.terms.items()])
+    def __add__(self, other: "WordSum") -> "WordSum":
+        return WordSum.collected([*self.terms.items(), *other.terms.items()])
 
-    def __mul__(self, factor: Any) -> "Words":
-        return Words.collected([(word, c * factor) for word, c in self.terms.items()])
+    def __mul__(self, factor: sp.Expr) -> "WordSum":
+        return WordSum.collected([(word, c * factor) for word, c in self.terms.items()])
 
-    def __matmul__(self, other: "Words") -> "Words":
+    def __matmul__(self, other: "WordSum") -> "WordSum":
         pairs = [(v + w, a * b) for v, a in self.terms.items() for w, b in other.terms.items()]
-        return Words.collected([(w, c * f) for word, c in pairs for f, w in [_reduced(word)]])
+        return WordSum.collected([(w, c * f) for word, c in pairs for f, w in [_reduced(word)]])
 
     @property
-    def T(self) -> "Words":
-        return Words({_transposed(word): c for word, c in self.terms.items()})
+    def T(self) -> "WordSum":
+        return WordSum({_transposed(word): c for word, c in self.terms.items()})
 
 
 class General(World):
@@ -143,20 +159,20 @@ class General(World):
             raise Unverifiable("a letter would hide that its size varies")
         return super().value(node)
 
-    def _rows(self, name: Any) -> sp.Expr:
+    def _rows(self, name: str) -> sp.Expr:
         return _d if name == "d" else self.value(size_symbol(name))
 
-    def explicit(self, key: Any, facts: Facts) -> Value:
+    def explicit(self, key: Slot, facts: Facts) -> Value:
         if key[1] == "scalar" or key[2:]:
             return super().explicit(key, facts)
         role = "vector" if key[1] == "vector" else facts.role
-        return Words({(Letter(key[0], role, sizes=facts.sizes),): sp.S.One})
+        return WordSum({(Letter(key[0], role, sizes=facts.sizes),): sp.S.One})
 
     def number(self, node: Node) -> Value:
-        return Words({}) if is_zero(node) and node.kind != "scalar" else super().number(node)
+        return WordSum({}) if is_zero(node) and node.kind != "scalar" else super().number(node)
 
     def identity(self, node: Node) -> Value:
-        return Words({(): sp.S.One})
+        return WordSum({(): sp.S.One})
 
     def multiply(self, node: Node) -> Value:
         if node.kind == "scalar" and node.parts[0].kind == "row":
@@ -204,11 +220,11 @@ class General(World):
         if not (exponent == -1 or (definite and exponent.is_Rational)):
             raise Unverifiable("this power needs entries")
         powers = tuple(letter._replace(power=letter.power * exponent) for letter in reversed(word))
-        return Words({_reduced(powers)[1]: c**exponent})
+        return WordSum({_reduced(powers)[1]: c**exponent})
 
     def det(self, node: Node) -> Value:
         word, coefficient = self._one_word(node.parts[0])
-        total = coefficient ** self._rows(node.parts[0].extent[0])
+        total = coefficient ** self._rows(str(node.parts[0].extent[0]))
         for letter in word:
             sign = "positive" if letter.role in (*_DEFINITE, "triangular") else "real"
             total *= sp.Symbol(f"det {letter[:2]}", **{sign: True}) ** letter.power

@@ -1,19 +1,24 @@
 """Prove that an expression is zero by putting it over one denominator and multiplying out.
 
 `simplify` and `cancel` can take minutes on 3 × 3 inverses. This needs no greatest common divisors.
+
+>>> t = sp.Symbol("t")
+>>> is_zero(1 / (1 + sp.exp(-t)) - sp.exp(t) / (1 + sp.exp(t)))
+True
 """
 
 import math
 from collections import Counter
 from functools import cache, cmp_to_key
-from typing import Any
 
 import sympy as sp
+from sympy.polys.rings import PolyElement
 
 from .._evaluate.budget import TooLong
 
 _MOST_PRODUCTS = 30_000  # of one monomial by another
 _MOST_ROUNDS = 3  # of putting (√f)² = f
+_MOST_TERMS = 200  # of a numerator that gets another round
 
 
 def _is_arithmetic(e: sp.Expr) -> bool:
@@ -34,13 +39,13 @@ def unknowns(e: sp.Expr) -> set[sp.Expr]:
     return {part for part in arithmetic_parts(e) if not (_is_arithmetic(part) or part.is_Rational)}
 
 
-def _numerator(expression: sp.Expr) -> tuple[Any, list[sp.Expr]]:
+def _numerator(expression: sp.Expr) -> tuple[PolyElement, list[sp.Expr]]:
     """A polynomial, and its unknowns. Logarithms, roots and the like count as unknowns."""
     names = sorted(unknowns(expression), key=cmp_to_key(sp.Basic.compare))
     ring, *generators = sp.ring([sp.Dummy() for _ in names] or [sp.Dummy()], sp.QQ)
     spent = 0
 
-    def times(polynomial: Any, factors: Counter[Any]) -> Any:
+    def times(polynomial: PolyElement, factors: Counter[PolyElement]) -> PolyElement:
         nonlocal spent
         for factor in factors.elements():
             spent += len(polynomial) * len(factor)
@@ -50,7 +55,7 @@ def _numerator(expression: sp.Expr) -> tuple[Any, list[sp.Expr]]:
         return polynomial
 
     @cache
-    def fraction(part: sp.Expr) -> tuple[Any, Counter[Any]]:
+    def fraction(part: sp.Expr) -> tuple[PolyElement, Counter[PolyElement]]:
         """A numerator, and the factors of a denominator."""
         if not _is_arithmetic(part):
             return ring(part) if part.is_Rational else generators[names.index(part)], Counter()
@@ -59,11 +64,11 @@ def _numerator(expression: sp.Expr) -> tuple[Any, list[sp.Expr]]:
             above, below = Counter({top: power}), Counter({f: n * power for f, n in bottom.items()})
             if part.exp < 0 and not top:
                 raise ZeroDivisionError
-            return (
-                (times(ring.one, above), below) if part.exp > 0 else (times(ring.one, below), above)
-            )
+            if part.exp < 0:
+                above, below = below, above
+            return times(ring.one, above), below
         parts = [fraction(argument) for argument in part.args]
-        common: Counter[Any] = Counter()
+        common: Counter[PolyElement] = Counter()
         for _, bottom in parts:
             common = common + bottom if part.is_Mul else common | bottom
         if part.is_Mul:
@@ -103,7 +108,7 @@ def is_zero(expression: sp.Expr) -> bool:
             polynomial, back = with_generators(expression)
             roots = [root for root in back.values() if root.is_Pow]
             top, names = _numerator(polynomial)
-            if not (top and roots and len(top) < 200):
+            if not (top and roots and len(top) < _MOST_TERMS):
                 return not top
             expression = top.as_expr(*names).xreplace(back)
     except ZeroDivisionError:

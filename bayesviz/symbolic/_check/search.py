@@ -7,7 +7,7 @@ that make the claim worse. This is done in floats; a point that seems to break i
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import sympy as sp
@@ -15,8 +15,9 @@ import sympy as sp
 from .._evaluate.floats import CALCULUS, Floats, constant
 from .._evaluate.matrices import entries_of
 from .._evaluate.rough import roughly
-from .._formula.tree import Facts, Unverifiable
-from .setting import Case, Point, holds
+from .._formula.tree import Facts, Slot, Unverifiable
+from .case import Case
+from .point import Point, holds
 
 _CROWD, _LEADERS = 256, 8
 _STEPS_A_ROUND = 20
@@ -75,7 +76,7 @@ class _Crowd:
     def _chance(self, share: float) -> np.ndarray:
         return self._rng.random((_CROWD, 1, 1)) < share
 
-    def _first_genes(self) -> dict[Any, _Genes]:
+    def _first_genes(self) -> dict[Slot, _Genes]:
         rng, genes = self._rng, {}
         shared: dict[tuple[int, ...], np.ndarray] = {}
         alike, scaled = self._chance(0.25), self._chance(0.6)
@@ -126,14 +127,14 @@ class _Crowd:
         for array in (self._bad, self._tie, *genes, *self._steering.values()):
             array[trailing] = array[np.resize(leaders, len(trailing))]
 
-    def _values(self, genes: dict[Any, _Genes]) -> dict[Any, np.ndarray]:
+    def _values(self, genes: dict[Slot, _Genes]) -> dict[Slot, np.ndarray]:
         values = {key: _value(key[1], self._facts[key], own) for key, own in genes.items()}
         for key in values:
             if key[1] == "vector":
                 values[key] = self._steered(values[key], values)
         return values
 
-    def _steered(self, vector: np.ndarray, values: dict[Any, np.ndarray]) -> np.ndarray:
+    def _steered(self, vector: np.ndarray, values: dict[Slot, np.ndarray]) -> np.ndarray:
         """At some points, a vector follows the thin axis of a sum of covariances."""
         size = vector.shape[1]
         fitting = [key for key in self._steering if values[key].shape[1] == size]
@@ -145,7 +146,7 @@ class _Crowd:
         lengths = [np.linalg.norm(v, axis=1, keepdims=True) for v in (vector, leaning)]
         return leaning * lengths[0] / lengths[1]
 
-    def _sides(self, values: dict[Any, np.ndarray]) -> list[np.ndarray]:
+    def _sides(self, values: dict[Slot, np.ndarray]) -> list[np.ndarray]:
         """The lines, and then the sides of the given conditions."""
         case = self._case
         if not case.setting.has(*CALCULUS):
@@ -154,20 +155,15 @@ class _Crowd:
             return list(map(Floats(case.d, values, case.setting.given.values).value, case.terms))
         if not case.write_out():
             raise Unverifiable("this can't be written out")
-        numbers: dict[Any, np.ndarray] = {}
+        numbers: dict[sp.Symbol, np.ndarray] = {}
         for key, value in values.items():
             numbers.update(
                 zip(entries_of(case.used[key]), value.reshape(_CROWD, -1).T, strict=True)
             )
         numbers.pop(sp.S.Zero, None)
-        return [
-            np.stack([np.broadcast_to(roughly(e, numbers), _CROWD) for e in entries_of(form)], 1)[
-                ..., None
-            ]
-            for form in case.forms or []
-        ]
+        return [_as_column(entries_of(form), numbers) for form in case.forms or []]
 
-    def _scores(self, genes: dict[Any, _Genes]) -> tuple[np.ndarray, np.ndarray]:
+    def _scores(self, genes: dict[Slot, _Genes]) -> tuple[np.ndarray, np.ndarray]:
         setting = self._case.setting
         with np.errstate(all="ignore"):
             sides = [
@@ -191,9 +187,9 @@ class _Crowd:
         chosen = dict.fromkeys([*tamest, np.argmax(self._bad)]) if len(found) else {}
         values = self._values(self._genes) if chosen else {}
         points = (self._point({key: value[k] for key, value in values.items()}) for k in chosen)
-        return [point for point in points if point is not None and self._case.admits(point)]
+        return [point for point in points if point is not None and point.is_admitted()]
 
-    def _point(self, values: dict[Any, np.ndarray]) -> Point | None:
+    def _point(self, values: dict[Slot, np.ndarray]) -> Point | None:
         numbers = {}
         for key, value in values.items():
             for symbol, entry in zip(entries_of(self._case.used[key]), value.flat, strict=True):
@@ -202,6 +198,11 @@ class _Crowd:
             if key[1] == "scalar" and not self._facts[key].admits(numbers[self._case.used[key]]):
                 return None
         return Point(self._case, 0, wide=True).moved(numbers)
+
+
+def _as_column(entries: list[sp.Expr], numbers: dict[sp.Symbol, np.ndarray]) -> np.ndarray:
+    values = [np.broadcast_to(roughly(entry, numbers), _CROWD) for entry in entries]
+    return np.stack(values, axis=1)[..., None]
 
 
 def _value(kind: str, facts: Facts, genes: _Genes) -> np.ndarray:

@@ -7,7 +7,7 @@ import functools
 import math
 from collections.abc import Callable
 from numbers import Real
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,16 +15,16 @@ from numpy.typing import NDArray
 from .._formula.tree import Node, dimensions, walk
 from .numeric_function import numeric_function
 
-_Function = TypeVar("_Function", bound=Callable[..., Any])
+_Function = TypeVar("_Function", bound=Callable[..., object])
 
 
-def _is_array(thing: Any) -> bool:
+def _is_array(thing: object) -> bool:
     """An array or a pandas column, of numbers or of constants such as ln 2."""
     is_listed = hasattr(type(thing), "__array__") and getattr(thing, "ndim", 0) > 0
     return is_listed and is_constant(np.asarray(thing))
 
 
-def is_constant(thing: Any) -> bool:
+def is_constant(thing: object) -> bool:
     """Whether it has a value in numbers alone."""
     if isinstance(thing, Node):
         free = any(node.op == "symbol" or node.kind == "relation" for node in walk(thing))
@@ -36,7 +36,7 @@ def is_constant(thing: Any) -> bool:
     return isinstance(thing, Real) or getattr(thing, "is_number", False) or _is_array(thing)
 
 
-def is_numeric(*arguments: Any) -> bool:
+def is_numeric(*arguments: object) -> bool:
     """Whether there is an array, no symbol, and no vector or matrix in our notation."""
     if not any(map(_is_array, arguments)):
         return False
@@ -44,18 +44,18 @@ def is_numeric(*arguments: Any) -> bool:
     return not is_written and is_constant(arguments)
 
 
-def as_floats(constant: Any) -> Any:
+def as_floats(constant: object) -> NDArray | float:
     if isinstance(constant, Node):
         return numeric_function(constant, [])()
     return np.asarray(constant, dtype=float)
 
 
-def on_arrays(numpy_function: Callable[..., Any]) -> Callable[[_Function], _Function]:
+def on_arrays(numpy_function: Callable[..., object]) -> Callable[[_Function], _Function]:
     """Give a function of formulas its counterpart for arrays of numbers."""
 
     def decorate(function: _Function) -> _Function:
         @functools.wraps(function)
-        def either(*arguments: Any, **options: Any) -> Any:
+        def either(*arguments: object, **options: object) -> object:
             if is_numeric(*arguments, *options.values()):
                 return numpy_function(*map(as_floats, arguments), **options)
             return function(*arguments, **options)

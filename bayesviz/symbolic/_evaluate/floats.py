@@ -4,14 +4,15 @@ Each value is an array whose axes are the points, the rows and the columns. Floa
 where to look: nothing is concluded from them.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import reduce
-from typing import Any
+from typing import SupportsFloat
 
 import numpy as np
 import sympy as sp
 
-from .._formula.tree import Key, Node, Unverifiable, size_symbol
+from .._formula.tree import Key, Node, Slot, Unverifiable, size_symbol
 from .rough import roughly
 
 CALCULUS = ("derivative", "integral", "limit", "expectation")
@@ -20,8 +21,8 @@ CALCULUS = ("derivative", "integral", "limit", "expectation")
 @dataclass(frozen=True)
 class Floats:
     d: int | None
-    values: dict[Any, np.ndarray]  # by key, or by key and place in a sample
-    given: dict[Key, Any]
+    values: dict[Slot, np.ndarray]
+    given: Mapping[Key, Node]
     known: dict[int, np.ndarray] = field(default_factory=dict)
 
     def value(self, node: Node) -> np.ndarray:
@@ -37,10 +38,10 @@ class Floats:
         fixed = {None: 1, "d": self.d}
         return [fixed.get(size) or self._whole(size_symbol(size)) for size in node.extent]
 
-    def _key(self, symbol: Node) -> Any:
+    def _key(self, symbol: Node) -> Slot:
         return *symbol.key, *map(self._whole, symbol.parts)
 
-    def _binding(self, values: dict[Any, np.ndarray]) -> "Floats":
+    def _binding(self, values: dict[Slot, np.ndarray]) -> "Floats":
         return Floats(self.d, self.values | values, self.given)
 
     def _work_out(self, node: Node) -> np.ndarray:
@@ -57,9 +58,8 @@ class Floats:
                 return np.eye(self._shape(node)[0])[None]
             case "at":
                 pairs = zip(parts[1::2], parts[2::2], strict=True)
-                return self._binding({self._key(s): self.value(v) for s, v in pairs}).value(
-                    parts[0]
-                )
+                values = {self._key(symbol): self.value(value) for symbol, value in pairs}
+                return self._binding(values).value(parts[0])
             case "sum" | "product":
                 places = range(self._whole(parts[2]), self._whole(parts[3]) + 1)
                 worlds = (self._binding({parts[1].key: constant(k)}) for k in places)
@@ -75,7 +75,7 @@ class Floats:
         return _operation(node, *map(self.value, parts))
 
 
-def constant(number: Any) -> np.ndarray:
+def constant(number: SupportsFloat) -> np.ndarray:
     return np.full((1, 1, 1), float(number))
 
 

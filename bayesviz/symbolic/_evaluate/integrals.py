@@ -11,6 +11,7 @@ import numpy as np
 import sympy as sp
 
 from ...language import _
+from .._formula.functions import exponentials, logarithm, standard_normal_cdf
 from .._formula.tree import Unverifiable
 from .matrices import Value, determinant, inverse
 from .precise import Converges
@@ -50,18 +51,6 @@ def _collect(terms: list[tuple[tuple[int, ...], sp.Expr]]) -> Polynomial:
     return {monomial: sp.Add(*coefficients) for monomial, coefficients in like.items()}
 
 
-def logarithm(argument: sp.Expr) -> sp.Expr:
-    """ln(c·exp(q)) is written ln c + q, which is a polynomial when q is."""
-    (factor, exponent), *others = _exponentials(argument)
-    if others or exponent.has(sp.I):  # ln exp(it) is not it once t passes π
-        return sp.log(argument)
-    return sp.log(factor) + exponent
-
-
-def standard_normal_cdf(z: sp.Expr) -> sp.Expr:
-    return sp.erfc(-z / sp.sqrt(2)) / 2
-
-
 def _open_logs(expression: sp.Expr) -> sp.Expr:
     return expression.replace(sp.log, logarithm)
 
@@ -81,22 +70,6 @@ def normal_mean(
 
     terms = _polynomial(_open_logs(expression), variables)
     return sp.Add(*(coefficient * moment(monomial) for monomial, coefficient in terms.items()))
-
-
-def _exponentials(expression: sp.Expr) -> list[tuple[sp.Expr, sp.Expr]]:
-    """Write an expression as a sum of terms factor · exp(exponent)."""
-    if isinstance(expression, sp.exp):
-        return [(sp.S.One, expression.exp)]
-    if expression.has(sp.exp):
-        if expression.is_Add:
-            return [term for part in expression.args for term in _exponentials(part)]
-        if expression.is_Mul:
-            choices = product(*map(_exponentials, expression.args))
-            return [(sp.Mul(*(f for f, _ in c)), sp.Add(*(e for _, e in c))) for c in choices]
-        splits = expression.is_Pow and (expression.exp.is_integer or not expression.base.has(sp.I))
-        if splits and len(base := _exponentials(expression.base)) == 1:
-            return [(base[0][0] ** expression.exp, base[0][1] * expression.exp)]
-    return [(expression, sp.S.Zero)]
 
 
 def _gaussian(factor: sp.Expr, exponent: Polynomial, variables: list[sp.Symbol]) -> sp.Expr:
@@ -137,7 +110,9 @@ def _part_of_gaussian(factor: sp.Expr, exponent: Polynomial, limits: sp.Tuple) -
     return sp.Add(*(a * moment(len(power)) for power, a in _polynomial(factor, [t]).items()))
 
 
-def _with_powers(factor: sp.Expr, t: sp.Symbol, *bases: sp.Expr) -> tuple[Polynomial, list]:
+def _with_powers(
+    factor: sp.Expr, t: sp.Symbol, *bases: sp.Expr
+) -> tuple[Polynomial, list[sp.Expr]]:
     """Write a product as a polynomial in t times powers of the bases, and give their exponents."""
     exponents, rest = dict.fromkeys(bases, sp.S.Zero), sp.S.One
     for part in sp.Mul.make_args(sp.expand_power_base(factor)):
@@ -184,6 +159,6 @@ def integrated(integrand: sp.Expr, *limits: sp.Tuple) -> sp.Expr:
     if integrand.is_Number and integrand.is_zero:
         return sp.S.Zero
     try:
-        return sp.Add(*(_term(*term, limits) for term in _exponentials(_open_logs(integrand))))
+        return sp.Add(*(_term(*term, limits) for term in exponentials(_open_logs(integrand))))
     except NoClosedForm:
         return sp.Integral(integrand, *limits)

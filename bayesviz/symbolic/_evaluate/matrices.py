@@ -3,8 +3,9 @@
 No step relies on sympy's `MatrixSymbol`, which knows nothing of symmetry.
 """
 
+from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeAlias
 
 import mpmath
 import numpy as np
@@ -12,17 +13,19 @@ import sympy as sp
 
 from ...language import _
 from .._formula.tree import Unverifiable
+from .precise import Number
 
-Value = Any  # a scalar, or such an array
+Entry: TypeAlias = sp.Expr | Number
+Value = Any  # an entry, or an array of them: a node's kind says which, and no type checker can
 
 
-def each(function: Any, value: Value) -> Value:
+def each(function: Callable[[Entry], object], value: Value) -> Value:
     """Apply a function to a scalar, or to every entry of a vector or matrix."""
     is_array = isinstance(value, np.ndarray)
     return np.frompyfunc(function, 1, 1)(value) if is_array else function(value)
 
 
-def entries_of(*values: Value) -> list[Any]:
+def entries_of(*values: Value) -> list[Entry]:
     return [
         e for value in values for e in (value.flat if isinstance(value, np.ndarray) else [value])
     ]
@@ -32,7 +35,7 @@ def are_numbers(*values: Value) -> bool:
     return not any(isinstance(entry, sp.Basic) for entry in entries_of(*values))
 
 
-def determinant(matrix: Value) -> Any:
+def determinant(matrix: Value) -> Entry:
     if len(matrix) <= 1:
         return matrix[0, 0] if len(matrix) else 1
     if len(matrix) > 3 and are_numbers(matrix):
@@ -42,7 +45,7 @@ def determinant(matrix: Value) -> Any:
     return sum(entry * _cofactor(matrix, 0, k) for k, entry in enumerate(matrix[0]))
 
 
-def _cofactor(matrix: Value, row: int, column: int) -> Any:
+def _cofactor(matrix: Value, row: int, column: int) -> Entry:
     return (-1) ** (row + column) * determinant(np.delete(np.delete(matrix, row, 0), column, 1))
 
 
@@ -51,7 +54,7 @@ def inverse(matrix: Value) -> Value:
 
 
 @lru_cache(maxsize=64, typed=True)
-def _inverse(precision: int, d: int, *entries: Any) -> Value:
+def _inverse(precision: int, d: int, *entries: Entry) -> Value:
     matrix = np.array(entries, dtype=object).reshape(d, d)
     if d > 3 and are_numbers(matrix):
         return np.array(mpmath.inverse(matrix.tolist()).tolist())
@@ -77,7 +80,7 @@ def eigen(matrix: Value) -> tuple[Value, Value]:
 
 
 @lru_cache(maxsize=64)
-def _eigen(precision: int, d: int, *entries: Any) -> tuple[Value, Value]:
+def _eigen(precision: int, d: int, *entries: Entry) -> tuple[Value, Value]:
     matrix = mpmath.matrix(np.reshape(entries, (d, d)).tolist())
     if mpmath.norm(matrix - matrix.T) > mpmath.norm(matrix) * 1e-12:
         raise Unverifiable(_("eigenvectors and roots need a symmetric matrix"))
@@ -87,7 +90,7 @@ def _eigen(precision: int, d: int, *entries: Any) -> tuple[Value, Value]:
     return values[::-1, ::-1], vectors[:, ::-1]
 
 
-def cholesky(matrix: Value, root: Any) -> Value:
+def cholesky(matrix: Value, root: Callable[[Entry], Entry]) -> Value:
     L = matrix * 0
     for row, column in zip(*np.tril_indices(len(matrix)), strict=True):
         rest = matrix[row, column] - L[row] @ L[column]

@@ -1,26 +1,29 @@
 """Turn a formula into a function of numpy arrays."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import mpmath
 import numpy as np
+from numpy.typing import ArrayLike
 
-from .._formula.tree import Node, dimensions, walk
+from .._formula.tree import Node, Slot, dimensions, walk
 from ..errors import FormulaError
-from .matrices import each
+from .matrices import Value, each
 from .precise import is_real
 from .world import World
+
+NumericFunction = Callable[..., Any]  # of arrays; it returns an array, or a float for one scalar
 
 _DIGITS = 20
 
 
-def numeric_function(term: Node, symbols: list[Any]) -> Callable[..., Any]:
+def numeric_function(term: Node, symbols: Sequence[Node]) -> NumericFunction:
     possible = dimensions([term])
 
     def at_one_point(*arrays: np.ndarray) -> np.ndarray:
-        d, values = possible[0] if len(possible) == 1 else None, dict[Any, Any]()
+        d, values = possible[0] if len(possible) == 1 else None, dict[Slot, Value]()
         for symbol, array in zip(symbols, arrays, strict=True):
             if symbol.data.role == "dimension":
                 d = int(array)
@@ -43,7 +46,7 @@ def numeric_function(term: Node, symbols: list[Any]) -> Callable[..., Any]:
         result = np.array(each(lambda n: float(n.real) if is_real(n) else np.nan, numbers), float)
         return result.ravel() if term.kind in ("vector", "row") else result
 
-    def function(*arguments: Any) -> Any:
+    def function(*arguments: ArrayLike) -> np.ndarray | float:
         if len(arguments) != len(symbols):
             raise FormulaError(f"Expected {len(symbols)} arguments, but got {len(arguments)}.")
         arrays = [np.asarray(argument, dtype=float) for argument in arguments]
@@ -77,15 +80,15 @@ def _axes(symbol: Node) -> list[str]:
     return [f"over_{id(index)}" for index in symbol.parts] + list(map(_axis, _sizes(symbol)))
 
 
-def _values(symbol: Node, array: np.ndarray) -> dict[Any, Any]:
-    def convert(numbers: np.ndarray) -> Any:
+def _values(symbol: Node, array: np.ndarray) -> dict[Slot, Value]:
+    def convert(numbers: np.ndarray) -> Value:
         if symbol.kind == "scalar":
             return mpmath.mpf(float(numbers))
         return each(mpmath.mpf, numbers.reshape(len(numbers), -1))
 
     if not symbol.parts:
         return {symbol.key: convert(array)}
-    values: dict[Any, Any] = {(*symbol.key, n): convert(row) for n, row in enumerate(array, 1)}
+    values: dict[Slot, Value] = {(*symbol.key, n): convert(row) for n, row in enumerate(array, 1)}
     if (size := symbol.parts[0].data.upto).op == "symbol":
         values[size.key] = mpmath.mpf(len(array))
     return values

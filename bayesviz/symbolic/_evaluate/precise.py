@@ -2,13 +2,18 @@
 
 With `noisy`, each operation's result is disturbed in its last digits. A value that survives that
 was not made by rounding, which is how a counter-example is confirmed.
+
+>>> t = sp.Symbol("t")
+>>> with mpmath.workdps(25):
+...     print(number(sp.sqrt(t), {t: mpmath.mpf(2)}))
+1.414213562373095048801689
 """
 
 import operator
 import random
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import TypeAlias
 
 import mpmath
 import sympy as sp
@@ -18,6 +23,12 @@ from .._formula.tree import Unverifiable
 from .budget import TooLong, within
 from .rough import cuts, quadrature
 
+Number: TypeAlias = mpmath.mpf | mpmath.mpc
+Numbers = dict[sp.Basic, Number]  # for symbols, and for the parts already worked out
+
+_SECONDS_FOR_A_FUNCTION = 0.2  # that mpmath lacks, and sympy must work out
+_SECONDS_FOR_CALCULUS = 1.5  # for sympy to do an integral, a sum or a limit
+_NOISY_BITS = 20  # the last of each result, which noise disturbs
 _MOST_BITS = 100  # in the whole part of an argument: exp of far more takes mpmath minutes
 _FUNCTIONS = {
     sp.Abs: abs,
@@ -47,7 +58,7 @@ class Converges(sp.Function):
     is_positive = True
 
     @classmethod
-    def eval(cls, argument: sp.Expr) -> Any:
+    def eval(cls, argument: sp.Expr) -> sp.Expr | None:
         return sp.S.One if argument.is_positive else None
 
     def fdiff(self, argindex: int = 1) -> sp.Expr:
@@ -72,25 +83,25 @@ def unmarked(expression: sp.Expr) -> sp.Expr:
     return expression.replace(Converges, lambda _: sp.S.One).replace(Rounded, sp.Float)
 
 
-def is_real(number: Any) -> bool:
+def is_real(number: Number) -> bool:
     return not number.imag or abs(number.imag) < 1e-15 * abs(number.real)
 
 
 noise = random.Random(0)
 
 
-def disturbed(number: Any) -> Any:
+def disturbed(number: Number) -> Number:
     """A product, because a sum would turn an integral's infinite limit into ∞ − ∞."""
-    return number * (1 + mpmath.ldexp(noise.uniform(-1, 1), 20 - mpmath.mp.prec))
+    return number * (1 + mpmath.ldexp(noise.uniform(-1, 1), _NOISY_BITS - mpmath.mp.prec))
 
 
-def power(base: Any, exponent: Any) -> Any:
+def power(base: Number, exponent: Number) -> Number:
     if mpmath.mag(exponent) > _MOST_BITS or (base and abs(mpmath.mag(base)) > 2**_MOST_BITS):
         raise OverflowError
     return base**exponent
 
 
-def number(expression: Any, values: dict[Any, Any] | None = None, noisy: bool = False) -> Any:
+def number(expression: sp.Basic, values: Numbers | None = None, noisy: bool = False) -> Number:
     """An mpmath number. A pole raises `ArithmeticError`, as do numbers too large to work with."""
     return _Evaluation(dict(values or {}), noisy).value(expression)
 
@@ -99,10 +110,10 @@ def number(expression: Any, values: dict[Any, Any] | None = None, noisy: bool = 
 class _Evaluation:
     """Not two closures, whose cycle would keep `known` alive: `within` collects no garbage."""
 
-    known: dict[Any, Any]
+    known: Numbers
     noisy: bool
 
-    def value(self, e: Any) -> Any:
+    def value(self, e: sp.Basic) -> Number:
         known = self.known
         if e not in known:
             known[e] = _atom(e, mpmath.mp.prec) if e.is_Atom else self._work_out(e)
@@ -110,7 +121,7 @@ class _Evaluation:
                 known[e] = disturbed(known[e])
         return known[e]
 
-    def _work_out(self, e: Any) -> Any:
+    def _work_out(self, e: sp.Basic) -> Number:
         value = self.value
         if isinstance(e, sp.Piecewise):
             return next((value(piece) for piece, holds in e.args if value(holds)), mpmath.nan)
@@ -124,9 +135,8 @@ class _Evaluation:
         if e.is_Pow:
             return power(*arguments)
         if isinstance(e, Rounded):
-            return arguments[0] * (
-                1 + self.noisy * mpmath.mpf(random.Random(e.args[0].p).gauss(0, 1e-13))
-            )
+            error = random.Random(e.args[0].p).gauss(0, 1e-13) if self.noisy else 0
+            return arguments[0] * (1 + mpmath.mpf(error))
         if isinstance(e, Converges):
             if not arguments[0].real > 0:
                 raise Diverges(_("an integral diverges"))
@@ -135,7 +145,7 @@ class _Evaluation:
 
 
 @lru_cache(maxsize=4096, typed=True)
-def _atom(e: Any, precision: int) -> Any:
+def _atom(e: sp.Basic, precision: int) -> Number:
     if e.is_Rational:
         return mpmath.mpf(e.p) / e.q
     if isinstance(e, sp.logic.boolalg.BooleanAtom):
@@ -150,7 +160,7 @@ def _atom(e: Any, precision: int) -> Any:
     return mpmath.mpc(real, imaginary) if imaginary else real
 
 
-def _function(function: Any, arguments: list[Any]) -> Any:
+def _function(function: sp.FunctionClass, arguments: list[Number]) -> Number:
     tame = function in (sp.log, sp.Abs, sp.Min, sp.Max, sp.sign)
     if not tame and any(_MOST_BITS < mpmath.mag(x) < mpmath.inf for x in arguments):
         raise OverflowError
@@ -159,7 +169,9 @@ def _function(function: Any, arguments: list[Any]) -> Any:
             return _FUNCTIONS[function](*arguments)
         except (TypeError, ValueError):  # the least of two complex numbers; a pole of gamma
             raise ZeroDivisionError from None
-    value = within(0.2, lambda: function(*map(sp.sympify, arguments)).evalf(mpmath.mp.dps))
+    value = within(
+        _SECONDS_FOR_A_FUNCTION, lambda: function(*map(sp.sympify, arguments)).evalf(mpmath.mp.dps)
+    )
     if not all(part.is_Number for part in value.as_real_imag()) and value is not sp.zoo:
         raise Unverifiable(
             _("sympy can't reduce {formula} to a number").format(formula=f"{function.__name__}(…)")
@@ -176,7 +188,7 @@ def _in_words(operation: sp.Expr) -> str:
     }[type(operation)]
 
 
-def _binding(e: Any, values: dict[Any, Any], noisy: bool) -> Any:
+def _binding(e: sp.Basic, values: Numbers, noisy: bool) -> Number:
     if isinstance(e, sp.Integral):
         if not all(map(is_real, values.values())):
             raise ZeroDivisionError
@@ -199,12 +211,12 @@ def _binding(e: Any, values: dict[Any, Any], noisy: bool) -> Any:
 @lru_cache(maxsize=256)
 def _done(expression: sp.Expr) -> sp.Expr | None:
     try:
-        return within(1.5, expression.doit)
+        return within(_SECONDS_FOR_CALCULUS, expression.doit)
     except (TooLong, NotImplementedError, ValueError, sp.PoleError):
         return None
 
 
-def _integral(e: sp.Integral, values: dict[Any, Any], noisy: bool) -> Any:
+def _integral(e: sp.Integral, values: Numbers, noisy: bool) -> Number | None:
     """By quadrature in floats or, for a second opinion, by mpmath's. None if it doesn't settle."""
     *inner, (t, low, high) = e.limits
     integrand = sp.Integral(e.function, *inner) if inner else e.function

@@ -1,7 +1,7 @@
 """A quick look along one symbol, in floats: where a formula points to, and its integral."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache, reduce
 from itertools import combinations, pairwise
 from typing import Any
@@ -9,12 +9,16 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
+Floating = Any  # a float, or an array of them with one for each point
+FloatValues = dict[sp.Symbol, Floating]
+
+_ZOOMS = 8  # each narrows a change of sign to a 128th
 _MOST_CROSSINGS = 6  # of one landmark, the nearest to 0; sin t has no end of them
 _SIZES = np.concatenate([np.geomspace(1e-8, 1e8, 1201), np.geomspace(1e-99, 1e99, 61)])
 _NEAR = np.concatenate([-_SIZES[:700:25], _SIZES[:700:25]])
 
 
-def _elementwise(function: Any) -> Any:
+def _elementwise(function: Callable[..., float]) -> np.vectorize:
     def guarded(*arguments: float) -> float:
         try:
             return float(function(*arguments))
@@ -24,7 +28,7 @@ def _elementwise(function: Any) -> Any:
     return np.vectorize(guarded, otypes=[float])
 
 
-_FUNCTIONS = {
+_FUNCTIONS: dict[str, Callable[..., Floating]] = {
     "Add": lambda *terms: reduce(np.add, terms),
     "Mul": lambda *factors: reduce(np.multiply, factors),
     "Min": lambda *values: reduce(np.minimum, values),
@@ -52,11 +56,11 @@ _FUNCTIONS = {
 }
 
 
-def roughly(expression: sp.Expr, values: dict[Any, Any]) -> Any:
+def roughly(expression: sp.Expr, values: FloatValues) -> Floating:
     """Its value in floats, or NaN. A symbol's value may be an array."""
     known = dict(values)
 
-    def visit(e: Any) -> Any:
+    def visit(e: sp.Basic) -> Floating:
         if e not in known:
             name = type(e).__name__
             function = _FUNCTIONS.get(name, getattr(np, name, None))
@@ -76,7 +80,7 @@ def landmarks(expressions: Iterable[sp.Expr]) -> list[sp.Expr]:
     found: dict[sp.Expr, None] = {}
     seen = set()
 
-    def visit(e: Any) -> None:
+    def visit(e: sp.Basic) -> None:
         if e in seen:
             return
         seen.add(e)
@@ -104,7 +108,7 @@ def with_slope(mark: sp.Expr, symbol: sp.Symbol) -> list[sp.Expr]:
 
 
 def places(
-    marks: list[sp.Expr], symbol: sp.Symbol, values: dict[Any, Any], low: float, high: float
+    marks: list[sp.Expr], symbol: sp.Symbol, values: FloatValues, low: float, high: float
 ) -> list[tuple[float, sp.Expr]]:
     """Where each mark or its slope changes sign, as the symbol runs from low to high."""
     ends = [end for end in (low, high) if math.isfinite(end)]
@@ -121,7 +125,7 @@ def places(
         changes = np.flatnonzero(sign[1:] != sign[:-1])
         changes = changes[np.argsort(np.abs(x[changes]))[:_MOST_CROSSINGS]]
         left, right, rows = x[changes], x[changes + 1], np.arange(len(changes))
-        for _ in range(8 * bool(len(changes))):  # close in on them all together
+        for _ in range(_ZOOMS if len(changes) else 0):  # close in on them all together
             fine = np.linspace(left, right, 129, axis=1)
             first = np.argmax(signs(fine) != sign[changes, None], axis=1)
             left, right = fine[rows, np.maximum(first - 1, 0)], fine[rows, first]
@@ -130,7 +134,9 @@ def places(
     return found
 
 
-def cuts(integrand: sp.Expr, t: sp.Symbol, values: Any, low: float, high: float) -> list[float]:
+def cuts(
+    integrand: sp.Expr, t: sp.Symbol, values: FloatValues, low: float, high: float
+) -> list[float]:
     """Points that part a range into pieces with no kink or narrow peak inside."""
     marked = {place for place, _ in places(landmarks([integrand]), t, values, low, high)} | {0.0}
     marked |= {min(marked) - 1, max(marked) + 1}
@@ -138,7 +144,9 @@ def cuts(integrand: sp.Expr, t: sp.Symbol, values: Any, low: float, high: float)
     return [low, *sorted(inside), high]
 
 
-def quadrature(integrand: sp.Expr, t: sp.Symbol, values: Any, points: list[float]) -> Any:
+def quadrature(
+    integrand: sp.Expr, t: sp.Symbol, values: FloatValues, points: list[float]
+) -> tuple[float, float] | None:
     """The integral and that of its size, by the tanh-sinh rule. None if the tails don't die out."""
     step = 1 / 64
     u = np.arange(-320, 321) * step
@@ -166,4 +174,5 @@ def quadrature(integrand: sp.Expr, t: sp.Symbol, values: Any, points: list[float
         return None
     if error > 1e-11 * scale:
         raise FloatingPointError("the digits don't settle")
-    return total * (abs(total) > 1e-13 * scale), scale + 1e-290
+    is_rounding = abs(total) <= 1e-13 * scale
+    return 0.0 if is_rounding else total, scale + 1e-290

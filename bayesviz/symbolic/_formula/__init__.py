@@ -13,6 +13,7 @@ Building a node checks that its parts fit, so a missing .T is an error as soon a
 Nothing here works out a value: that is for `_evaluate`.
 
     tree                   the nodes, and what is known of a symbol
+    entries                the sympy symbols that a symbol is written out in
     shapes                 whether parts fit, and the size that a plain I or 0 takes
     algebra, functions     build nodes: the operators; ln, det and the like
     reading                build them from numbers, arrays and sympy's expressions

@@ -1,10 +1,7 @@
-"""LaTeX for names and for words, and an estimate of how wide a formula will be."""
+"""LaTeX for names and for words."""
 
 import re
-import textwrap
 import unicodedata
-
-from ...phrases import columns
 
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi "
@@ -30,9 +27,6 @@ _COMMANDS = dict(zip("−‖√∞≤≥≠≈∝∂∇∑∫±×→′", _SIGNS
     if name != "ell" and not name.startswith("var")
     for spelled in [name.upper().replace("LAMBDA", "LAMDA")]
 }
-# Chinese may break anywhere but inside a Latin word, before a closing mark or after an opening one.
-_WIDE = "\u3000-\u9fff\uff00-\uffef"
-_UNBREAKABLE = re.compile(rf" *[（“《]*(?:[^ {_WIDE}“]+|\S)[，。、：；？！）”》]*")
 
 
 def name_latex(name: str, bold: bool = False) -> str:
@@ -63,24 +57,6 @@ def text_latex(words: str, portable: bool = False) -> str:
     return "".join(_piece_of_text(piece, portable) for piece in re.split(pattern, words) if piece)
 
 
-def lines_of(words: str, room: int) -> list[str]:
-    """Words broken into lines of that width.
-
-    >>> lines_of("两边取对数，再除以 2σ²", 10)
-    ['两边取对', '数，再除以', '2σ²']
-    """
-    if columns(words) == len(words):
-        tied = re.sub(r" (?=\S{1,3}$)", "\N{NO-BREAK SPACE}", words)  # no lone "d." on a line
-        return [line.replace("\N{NO-BREAK SPACE}", " ") for line in textwrap.wrap(tied, room)]
-    lines: list[str] = []
-    for piece in _UNBREAKABLE.findall(" ".join(words.split())):
-        if lines and columns(lines[-1] + piece) <= room:
-            lines[-1] += piece
-        else:
-            lines.append(piece.lstrip())
-    return lines
-
-
 def portable_latex(latex: str) -> str:
     """Without the characters and commands that only MathJax knows."""
     return re.sub(r"\\([lg])t(?![A-Za-z])", lambda m: "<" if m[1] == "l" else ">", latex).translate(
@@ -95,19 +71,3 @@ def _piece_of_text(piece: str, portable: bool) -> str:
     if "α" <= piece[0] <= "ω" or (portable and piece in _COMMANDS):
         return piece
     return _SPECIAL.get(piece, rf"\text{{{piece}}}")
-
-
-def width(latex: str) -> float:
-    """Roughly how many letters wide a formula is."""
-    latex = re.sub(r"\\begin\{bmatrix\}(.*?)\\\\.*?\\end\{bmatrix\}", r"[ \1 ]", latex)
-    latex = re.sub(r"\\(left|right|boldsymbol|math[a-z]+|operatorname|hat|bar|tilde|,)", "", latex)
-    latex = re.sub(r"\\(ln|exp|min|max|sum|int|prod)", "xx", latex).replace(r"\frac", "÷")
-    latex = re.sub(r"\\[A-Za-z]+", "x", latex).replace(" ", "")
-    latex = re.sub(r"[-+=&]", "xx", latex)
-    for _ in range(latex.count("{")):
-        latex = re.sub(r"[_^]\{([^{}]*)\}", lambda m: "x" * round(0.6 * len(m[1])), latex)
-        latex = re.sub(
-            r"÷\{([^{}]*)\}\{([^{}]*)\}", lambda m: max(m.groups(), key=len) + "x", latex
-        )
-        latex = re.sub(r"(?<![÷}_^])\{([^{}]*)\}", r"\1", latex)
-    return len(re.sub(r"[{}]", "", latex))

@@ -47,7 +47,7 @@ def latex(node: Node) -> str:
             return _at_least(_ATOM, parts[0]) + r"^{\mathsf{T}}"
         case "entry":
             whole = parts[0]
-            named = whole.op in ("symbol", "eigen", "cholesky") or whole.op == "define"
+            named = whole.op in ("symbol", "define", "eigen", "cholesky")
             plain = named and not {"_", "^"} & set(whole.label) and not _has_arguments(whole)
             base = name_latex(whole.label) if plain else _bracket(whole)
             return f"{base}_{{{''.join(map(latex, parts[1:]))}}}"
@@ -67,14 +67,14 @@ def latex(node: Node) -> str:
             return f"{sign}_{{{index}={first}}}^{{{last}}} {_at_least(_PRODUCT, parts[0])}"
         case "integral":
             variable, low, high = map(latex, parts[1:])
-            ends = f"_{{{low}}}^{{{high}}}" * (parts[1].kind == "scalar")
+            ends = f"_{{{low}}}^{{{high}}}" if parts[1].kind == "scalar" else ""
             return rf"\int{ends} {_at_least(_PRODUCT, parts[0])} \, \mathrm{{d}}{variable}"
         case "limit":
-            side = f"^{node.label}" * (node.label != "+-" and not _is_infinite(parts[2]))
+            side = "" if node.label == "+-" or _is_infinite(parts[2]) else f"^{node.label}"
             target = rf"{latex(parts[1])} \to {latex(parts[2])}{side}"
             return rf"\lim_{{{target}}} {_at_least(_PRODUCT, parts[0])}"
         case "expectation":
-            subscript = f"_{{{node.label}}}" * bool(node.label)
+            subscript = f"_{{{node.label}}}" if node.label else ""
             return r"\mathbb{E}" + subscript + _bracket(parts[0], fence=_FENCES["group"])
         case "derivative":
             return _derivative(node)
@@ -196,7 +196,7 @@ def _inline(exponent: Node) -> str:
     size = _unsigned(exponent)
     if not _is_fraction(size):
         return ""
-    sign = "-" * (size is not exponent)
+    sign = "" if size is exponent else "-"
     if size.op == "number":
         return f"{sign}{size.data}"
     simple = all(part.op in ("symbol", "number") and _level(part) == _ATOM for part in size.parts)

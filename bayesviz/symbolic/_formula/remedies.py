@@ -5,7 +5,7 @@ import sys
 import textwrap
 import traceback
 from collections.abc import Iterator
-from types import FrameType
+from types import FrameType, TracebackType
 from typing import Any
 
 import numpy as np
@@ -13,10 +13,10 @@ import sympy as sp
 
 from ...language import N_, _
 from ..errors import FormulaError
+from .stand_ins import Sealed, Whole
 from .text import without_latex
 from .tree import Node
 
-_STAND_INS = ("Whole", "Sealed")  # of stand_ins.py
 _MOST_LETTERS = 80  # of sympy's own message
 _NOT_A_NUMBER = N_(
     "A formula is not a number. Use sp.exp, sp.log and sp.sqrt in place of math's or numpy's, "
@@ -53,7 +53,7 @@ def remedy(error: BaseException) -> str | None:
     if any(isinstance(value, Node) for value in _held(frames, "scipy")):
         return _("scipy takes numbers, not formulas. Put float(...) round a constant like sqrt(2).")
     held = list(_held(frames, "sympy"))
-    if any(isinstance(value, Node) or type(value).__name__ in _STAND_INS for value in held):
+    if any(isinstance(value, Node | Whole | Sealed) for value in held):
         cause = textwrap.shorten(without_latex(str(error)), _MOST_LETTERS, placeholder="…")
         return f"{unsupported('sympy')} ({cause})"
     if any(isinstance(value, np.ndarray | sp.NDimArray) for value in held):
@@ -68,7 +68,7 @@ def _module(frame: FrameType) -> str:
     return frame.f_globals.get("__name__", "")
 
 
-def _held(frames: list[FrameType], library: str) -> Iterator[Any]:
+def _held(frames: list[FrameType], library: str) -> Iterator[object]:
     """The variables of a library's calls, and the entries of their tuples and object arrays."""
     for frame in frames:
         if _module(frame).startswith(f"{library}."):
@@ -80,7 +80,9 @@ def _held(frames: list[FrameType], library: str) -> Iterator[Any]:
                     yield from value.flat
 
 
-def _show(shell: Any, kind: type, error: Any, stack: Any, tb_offset: int | None = None) -> None:
+def _show(
+    shell: Any, kind: type, error: Any, stack: TracebackType, tb_offset: int | None = None
+) -> None:
     if not hasattr(error, "_render_traceback_") and (line := remedy(error)):
         error._render_traceback_ = FormulaError(line)._render_traceback_
     shell.showtraceback((kind, error, stack), running_compiled_code=True)

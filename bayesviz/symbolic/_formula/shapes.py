@@ -1,4 +1,4 @@
-"""How many rows and columns a formula has, and whether its parts fit together.
+"""Whether a formula's parts fit together, by their rows and columns.
 
 A size is known by its name, such as "d" or "N". A plain I or 0 has no size of its own, as in a
 textbook: it takes the one that fits, and is d × d where nothing says otherwise.
@@ -6,70 +6,42 @@ textbook: it takes the one that fits, and is d × d where nothing says otherwise
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING, TypeVar
+
+import sympy as sp
 
 from ...language import _
+from .tree import AnyNode, Extent, Misfit, Node
 
-if TYPE_CHECKING:
-    from .tree import Node
-
-Sizes = tuple[str, str]  # of the rows and the columns
-Extent = tuple[str | None, str | None]  # the same, with None for an axis that a kind lacks
-_Node = TypeVar("_Node", bound="Node")
-
-USUAL: Sizes = ("d", "d")
 _ARITHMETIC = ("add", "subtract", "negative", "multiply", "divide", "power", "transpose", "group")
 
 
-class Misfit(ValueError):
-    """Two shapes that should agree, and don't."""
+class NeedsSize(sp.SympifyError):
+    """A vector or matrix whose size isn't given, where sympy needs its entries."""
+
+    def __str__(self) -> str:
+        return _(
+            "This formula has vectors or matrices of any size d. Write it out: .explicit(d=2)."
+        )
 
 
-def _of_kind(kind: str, sizes: Sizes) -> Extent:
-    rows, columns = sizes
-    return (
-        rows if kind in ("vector", "matrix") else None,
-        columns if kind in ("row", "matrix") else None,
-    )
-
-
-def extent_of(node: "Node") -> Extent:
-    if node.kind in ("scalar", "relation") or node.op == "array":
-        return _of_kind(node.kind, USUAL)
-    if node.op == "symbol":
-        return _of_kind(node.kind, node.data.sizes)
-    if not node.parts:
-        return _of_kind(node.kind, node.sizes or USUAL)
-    first, *rest = [part.extent for part in node.parts if part.kind != "scalar"]
-    if node.op == "transpose":
-        return first[1], first[0]
-    if node.op == "diag":
-        return first[0], first[0]
-    if node.op == "multiply" and rest:
-        return first[0], rest[0][1]
-    if node.op == "derivative" and rest:
-        return first[0], rest[0][0]
-    return first
-
-
-def in_words(node: "Node") -> str:
+def in_words(node: Node) -> str:
     return " × ".join(size or "1" for size in node.extent)
 
 
-def sizes_in(nodes: Iterable["Node"]) -> list[str]:
+def sizes_in(nodes: Iterable[Node]) -> list[str]:
     """The sizes other than d that these nodes have."""
     sizes = (size for node in nodes for size in node.extent)
     return list(dict.fromkeys(size for size in sizes if size and size != "d"))
 
 
-def _is_elastic(node: "Node") -> bool:
+def _is_elastic(node: Node) -> bool:
     """Whether it is made of a plain I and scalars alone, or is a zero."""
     if node.op in _ARITHMETIC:
         return all(_is_elastic(part) for part in node.parts if part.kind != "scalar")
     return node.op == "number" or (node.op == "identity" and node.sizes is None)
 
 
-def stretched(node: _Node, extent: Extent) -> _Node:
+def stretched(node: AnyNode, extent: Extent) -> AnyNode:
     """With that extent from now on, if it has none of its own and can take this one."""
     rows, columns = extent
     if node.kind == "scalar" or not _is_elastic(node):
@@ -83,7 +55,7 @@ def stretched(node: _Node, extent: Extent) -> _Node:
     return replace(node, parts=tuple(stretched(part, extent) for part in node.parts))
 
 
-def matched(left: _Node, right: _Node) -> tuple[_Node, _Node]:
+def matched(left: AnyNode, right: AnyNode) -> tuple[AnyNode, AnyNode]:
     """Two formulas of one kind, with one shape."""
     if left.extent != right.extent:
         right = stretched(right, left.extent)
@@ -98,7 +70,7 @@ def matched(left: _Node, right: _Node) -> tuple[_Node, _Node]:
     return left, right
 
 
-def _chained(left: "Node", right: "Node") -> tuple["Node", "Node"]:
+def _chained(left: Node, right: Node) -> tuple[Node, Node]:
     """Two factors, the first with as many columns as the second has rows."""
     if left.extent[1] != right.extent[0]:
         right = stretched(right, (left.extent[1], left.extent[1]))
@@ -113,7 +85,7 @@ def _chained(left: "Node", right: "Node") -> tuple["Node", "Node"]:
     return left, right
 
 
-def fitted_parts(node: "Node") -> tuple["Node", ...]:
+def fitted_parts(node: Node) -> tuple[Node, ...]:
     """Its parts, with each plain I and 0 at the size that fits. Raises `Misfit` if none does."""
     parts = node.parts
     if node.op in ("add", "subtract", "relation"):

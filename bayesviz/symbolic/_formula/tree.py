@@ -3,16 +3,19 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, Self, TypeVar
 
-import numpy as np
 import sympy as sp
 
 from ...language import _, pgettext
-from .lettering import name_latex
-from .shapes import USUAL, Extent, Misfit, Sizes, extent_of, fitted_parts
 
 Key = tuple[str, str]  # a symbol's name and kind
+Slot = tuple[Any, ...]  # a key; for one member of a sample, its place in the sample follows
+Sizes = tuple[str, str]  # the names of the numbers of rows and columns, such as "N" and "d"
+Extent = tuple[str | None, str | None]  # the same, with None for an axis that a kind lacks
+AnyNode = TypeVar("AnyNode", bound="Node")  # all the nodes of one tree are of one class
+
+USUAL: Sizes = ("d", "d")
 _BINDERS = ("sum", "product", "derivative", "integral", "expectation", "limit")
 
 
@@ -30,31 +33,47 @@ class Unverifiable(ValueError):
     """Something that can't be evaluated, so that nothing can be said of it."""
 
 
+class Misfit(ValueError):
+    """Two shapes that should agree, and don't."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Node:
     """`op` names the method of `World` that evaluates it, and the printer's case that sets it."""
 
     op: str
-    parts: tuple["Node", ...] = ()
+    parts: tuple[Self, ...] = ()
     kind: str = "scalar"  # or vector, row, matrix, relation
     label: str = ""  # the name of a symbol, definition or function; a relation's sign
     data: Any = None  # a symbol's facts, a number, a sympy function, a definition's arguments
     sizes: Sizes | None = None  # of an identity or a zero, once it is stated or fitted
 
-    def __post_init__(self) -> None:
-        if any(part.kind != "scalar" for part in self.parts):
-            object.__setattr__(self, "parts", fitted_parts(self))
-
     @cached_property
     def extent(self) -> Extent:
-        return extent_of(self)
+        """How many rows and columns it has."""
+        if self.kind in ("scalar", "relation") or self.op == "array":
+            return _of_kind(self.kind, USUAL)
+        if self.op == "symbol":
+            return _of_kind(self.kind, self.data.sizes)
+        if not self.parts:
+            return _of_kind(self.kind, self.sizes or USUAL)
+        first, *rest = [part.extent for part in self.parts if part.kind != "scalar"]
+        if self.op == "transpose":
+            return first[1], first[0]
+        if self.op == "diag":
+            return first[0], first[0]
+        if self.op == "multiply" and rest:
+            return first[0], rest[0][1]
+        if self.op == "derivative" and rest:
+            return first[0], rest[0][0]
+        return first
 
     @property
     def key(self) -> Key:
         return self.label, self.kind
 
     @property
-    def variables(self) -> tuple["Node", ...]:
+    def variables(self) -> tuple[Self, ...]:
         """The symbols that this operation varies or sets. They follow its body."""
         if self.op == "at":
             return self.parts[1::2]
@@ -63,8 +82,18 @@ class Node:
         return self.parts[1].parts if self.parts[1].op == "array" else self.parts[1:2]
 
 
+def _of_kind(kind: str, sizes: Sizes) -> Extent:
+    rows, columns = sizes
+    return (
+        rows if kind in ("vector", "matrix") else None,
+        columns if kind in ("row", "matrix") else None,
+    )
+
+
 @dataclass(frozen=True)
 class Facts:
+    """What a symbol's declaration says of it."""
+
     range: sp.Interval = sp.S.Reals
     traits: frozenset[str] = frozenset()  # of a scalar, as sympy names them: integer, even, ...
     role: str = ""  # size, dimension, index; covariance, diagonal, triangular, orthogonal
@@ -108,51 +137,10 @@ def size_symbol(name: str) -> Node:
     return Node("symbol", label=name, data=replace(COUNT, role=role))
 
 
-@cache
-def assumptions(range: sp.Interval, traits: frozenset[str]) -> dict[str, bool]:
-    """As much of the facts as a sympy symbol can hold."""
-    signs = {"positive": POSITIVE, "nonnegative": POSITIVE.closure}
-    signs |= {"negative": sp.Interval.open(-sp.oo, 0), "nonpositive": sp.Interval(-sp.oo, 0)}
-    holding = [sign for sign, values in signs.items() if range.is_subset(values)]
-    return dict.fromkeys(["real", *holding, *traits], True)
-
-
-class _Bracketed(sp.Symbol):
-    """A name such as P(omega_1), whose bracket sympy would set in the subscript."""
-
-    def _latex(self, printer: Any) -> str:
-        return name_latex(self.name)
-
-
-def _symbol(name: str, **assumed: bool) -> sp.Symbol:
-    return (_Bracketed if "(" in name else sp.Symbol)(name, **assumed)
-
-
-def symbols_for(
-    name: str, kind: str, shape: tuple[int, ...], facts: Facts, new: Any = _symbol
-) -> Any:
-    """A sympy symbol, or an array of them (symmetric, for a covariance)."""
-    if kind == "scalar":
-        return new(name, **assumptions(facts.range, facts.traits))
-    stem = name + ("," if "_" in name else "_")
-    if kind == "vector":
-        return np.array([[new(f"{stem}{row + 1}", real=True)] for row in range(shape[0])])
-    entries = np.full(shape, sp.S.Zero)
-    comma = "," if max(shape) > 9 else ""
-    for row, column in np.ndindex(shape):
-        label = f"{stem}{row + 1}{comma}{column + 1}"
-        if facts.role and row == column:
-            entries[row, column] = new(label, positive=True)
-        elif facts.role == "covariance" and row > column:
-            entries[row, column] = entries[column, row]
-        elif facts.role in ("", "covariance") or (facts.role == "triangular" and row > column):
-            entries[row, column] = new(label, real=True)
-    return entries
-
-
-def walk(*nodes: Node) -> Iterator[Node]:
+def walk(*nodes: AnyNode) -> Iterator[AnyNode]:
     """Each node once, from left to right."""
-    seen, waiting = set(), list(reversed(nodes))
+    seen = set()
+    waiting: list[Any] = list(reversed(nodes))
     while waiting:
         if id(node := waiting.pop()) not in seen:
             seen.add(id(node))
