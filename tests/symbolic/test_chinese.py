@@ -20,7 +20,7 @@ from bayesviz.symbolic import (
     solve,
     vector,
 )
-from bayesviz.symbolic._formula.layout import lines_of
+from bayesviz.symbolic._formula.alignment import lines_of
 
 t, a = scalar("t"), scalar("a", positive=True)
 x, w, S = *vector("x w"), covariance("S")

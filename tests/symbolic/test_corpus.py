@@ -34,6 +34,14 @@ X, W = matrix("X", shape=(N, d)), matrix("W", shape=(d, K))
 y, C = vector("y", size=N), covariance("C", size=N)
 H = X * (X.T * X)**-1 * X.T
 """
+# Most of these mean something else to sympy, or to us.
+NEW_NAMES = {
+    '"t u m"': '"zeta E gamma"',
+    '"a b c"': '"d pi x_9"',
+    'size("N")': 'size("O")',
+    '"x w mu"': '"beta w mu"',
+    "p(x|": "p(beta|",
+}
 
 
 def steps(batch):
@@ -41,13 +49,28 @@ def steps(batch):
     return [line for line in lines if line and not line.startswith("#")]
 
 
-def outcome(line, symbols=SYMBOLS):
+def evaluated(function, line, symbols=SYMBOLS):
+    """The function's value for the arguments that a line gives."""
     names = {name: getattr(symbolic, name) for name in symbolic.__all__} | {"sp": sp}
     exec(symbols, names)
+    return eval(f"function({line.lstrip('?')[2:]})", names | {"function": function})
+
+
+def first_of(start, *steps, **options):
+    return start
+
+
+def outcome(line, symbols=SYMBOLS):
     try:
-        return eval(f"derive({line.lstrip('?')[2:]})", names).verdicts[-1].status
+        return evaluated(symbolic.derive, line, symbols).verdicts[-1].status
     except symbolic.StepError as error:
         return error.status
+
+
+def renamed(code):
+    for old, new in NEW_NAMES.items():
+        code = code.replace(old, new)
+    return code
 
 
 def is_missed(line, status):
@@ -70,9 +93,10 @@ def test_few_are_missed():
 
 @pytest.mark.parametrize("line", steps(BATCHES[0])[:9])
 def test_no_verdict_depends_on_a_name(line):
-    renamed = SYMBOLS.replace('"t u m"', '"zeta E gamma"').replace('"a b c"', '"d pi x_9"')
-    if "d**2" not in line:  # which is about the dimension itself
-        assert outcome(line, renamed) == outcome(line)
+    renamed_line, renamed_symbols = renamed(line), renamed(SYMBOLS) + 'd = size("Delta")'
+    before, after = evaluated(first_of, line), evaluated(first_of, renamed_line, renamed_symbols)
+    assert str(after) != str(before)  # or the line has none of the symbols that were renamed
+    assert outcome(renamed_line, renamed_symbols) == outcome(line)
 
 
 if __name__ == "__main__":

@@ -188,11 +188,14 @@ def test_an_array_may_multiply_a_vector():
 
 
 def test_a_budget_stops_sympy_off_the_main_thread_and_restores_the_tracer():
+    def debugger(frame, event, argument):
+        return None
+
     def run():
-        before = sys.gettrace()
+        sys.settrace(debugger)  # without one, Python's own reset would pass for ours
         with pytest.raises(TooLong):
             within(0.05, sp.expand, (T + M + A) ** 500)
-        return sys.gettrace() is before
+        return sys.gettrace() is debugger
 
     with ThreadPoolExecutor() as pool:
         assert pool.submit(run).result()
