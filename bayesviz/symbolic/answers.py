@@ -14,11 +14,11 @@ from ._check.solutions import check_same_solutions
 from ._check.verdict import Verdict
 from ._evaluate.budget import within
 from ._formula.algebra import FormulaLike, rewritten, substituted
+from ._formula.alignment import Row
 from ._formula.functions import SCALAR_FUNCTIONS
-from ._formula.layout import Row
+from ._formula.plain_text import without_latex
 from ._formula.remedies import remedy, shorten_tracebacks
 from ._formula.stand_ins import Whole
-from ._formula.text import without_latex
 from ._formula.tree import Facts, dimensions, walk
 from .derivation import Derivation
 from .symbols import d

@@ -15,11 +15,11 @@ from ._evaluate.budget import TooLong, within
 from ._evaluate.numeric_function import NumericFunction
 from ._evaluate.with_sympy import Plain
 from ._evaluate.world import World
-from ._formula import layout
+from ._formula import alignment
 from ._formula.algebra import FormulaLike
-from ._formula.layout import Row
+from ._formula.alignment import Row
+from ._formula.plain_text import without_latex
 from ._formula.shapes import NeedsSize, sizes_in, stretched
-from ._formula.text import without_latex
 from ._formula.tree import Node, Unverifiable, dimensions
 from .errors import StepError
 from .steps import Operation, Step, Unknown, on_each_side
@@ -119,12 +119,12 @@ class Derivation:
     @property
     def latex(self) -> str:
         """The chain as an `aligned` block, for a document that uses amsmath."""
-        return layout.chain_for_document(self._start, self._rows)
+        return alignment.chain_for_document(self._start, self._rows)
 
     def _repr_latex_(self) -> str:
         is_proved = all(verdict.status == "proved" for verdict in self.verdicts)
         footnote = f"✓ {self.checked}" if is_proved else self.checked
-        return layout.chain_for_notebook(self._start, self._rows, footnote)
+        return alignment.chain_for_notebook(self._start, self._rows, footnote)
 
 
 def _result(line: Node) -> Result:
@@ -144,10 +144,10 @@ class _Formulas:
 
     @property
     def latex(self) -> str:
-        return layout.listing(self.terms)
+        return alignment.listing(self.terms)
 
     def _repr_latex_(self) -> str:
-        return layout.left_aligned([self.latex])
+        return alignment.left_aligned([self.latex])
 
 
 def show(*formulas: FormulaLike) -> _Formulas:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..gaussian import elementary
-from ._evaluate import arrays
-from ._evaluate.arrays import on_arrays
+from ._evaluate import numerically
+from ._evaluate.numerically import on_arrays
 from ._formula import functions
 from ._formula.algebra import FormulaLike
 from ._formula.functions import call, expect
@@ -65,7 +65,7 @@ def Phi(formula: FormulaLike) -> Term:
     return call("Phi", as_term(formula))
 
 
-@on_arrays(arrays.gamma)
+@on_arrays(numerically.gamma)
 def Gamma(formula: FormulaLike) -> Term:
     """The gamma function: Γ(n) = (n − 1)!.
 
@@ -75,7 +75,7 @@ def Gamma(formula: FormulaLike) -> Term:
     return call("Gamma", as_term(formula))
 
 
-@on_arrays(arrays.beta)
+@on_arrays(numerically.beta)
 def Beta(a: FormulaLike, b: FormulaLike) -> Term:
     """The beta function: B(a, b) = Γ(a) Γ(b) / Γ(a + b).
 
@@ -85,7 +85,7 @@ def Beta(a: FormulaLike, b: FormulaLike) -> Term:
     return call("Beta", as_term(a), as_term(b))
 
 
-@on_arrays(arrays.sigmoid)
+@on_arrays(numerically.sigmoid)
 def sigmoid(formula: FormulaLike) -> Term:
     """The logistic function, shown as σ(·).
 
@@ -96,7 +96,7 @@ def sigmoid(formula: FormulaLike) -> Term:
     return define("sigma", 1 / (1 + exp(-term)), of=term)
 
 
-@on_arrays(arrays.minimum)
+@on_arrays(numerically.minimum)
 def minimum(*formulas: FormulaLike) -> Term:
     """The least of some scalars.
 
@@ -106,7 +106,7 @@ def minimum(*formulas: FormulaLike) -> Term:
     return call("min", *map(as_term, formulas))
 
 
-@on_arrays(arrays.maximum)
+@on_arrays(numerically.maximum)
 def maximum(*formulas: FormulaLike) -> Term:
     """The greatest of some scalars.
 
@@ -157,7 +157,7 @@ def norm(formula: FormulaLike) -> Term:
     return functions.norm(as_term(formula))
 
 
-@on_arrays(arrays.diag)
+@on_arrays(numerically.diag)
 def diag(formula: FormulaLike) -> Term:
     """The diagonal matrix that holds a vector, or that keeps only a matrix's diagonal.
 
@@ -179,7 +179,7 @@ def cholesky(formula: FormulaLike, name: str = "L") -> Term:
     return functions.cholesky(as_term(formula), name)
 
 
-@on_arrays(arrays.eigen)
+@on_arrays(numerically.eigen)
 def eigen(formula: FormulaLike, names: str = "U Lambda") -> tuple[Term, Term]:
     """Orthogonal U and diagonal Λ with Σ = U Λ Uᵀ, the largest eigenvalue first.
 
@@ -192,7 +192,7 @@ def eigen(formula: FormulaLike, names: str = "U Lambda") -> tuple[Term, Term]:
     return Term("eigen", parts, "matrix", vectors, 1), Term("eigen", parts, "matrix", values, 0)
 
 
-@on_arrays(arrays.normal)
+@on_arrays(numerically.normal)
 def normal(x: FormulaLike, mean: FormulaLike, variance: FormulaLike) -> Term:
     """The normal density N(x; μ, σ²) of a scalar, or N(x; μ, Σ) of a vector.
 

@@ -17,7 +17,8 @@ ask for, and decide whether two lines differ. Floats are quick, and only suggest
     precise                a sympy expression in mpmath's numbers
     rough, floats          a sympy expression, and a tree, in floats at many points at once
     numeric_function       a formula as a function of numpy's arrays
-    arrays, with_numpy     our functions given arrays; numpy's functions given formulas
+    numerically            our functions, given numpy's arrays
+    with_numpy             numpy's functions, given formulas
     with_sympy             what sympy gets when it is given a formula
     budget                 stops work that takes too long
 """

@@ -10,9 +10,9 @@ import numpy as np
 import sympy as sp
 
 from ...language import _
-from .._formula.entries import assumptions, symbols_for
 from .._formula.shapes import NeedsSize
 from .._formula.tree import USUAL, Facts, Key, Node, Slot, Unverifiable, size_symbol
+from .._formula.written_out import assumptions, symbols_for
 from . import matrices, precise
 from .matrices import Entry, Value, are_numbers, each
 

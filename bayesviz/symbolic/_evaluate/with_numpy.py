@@ -20,7 +20,7 @@ from .._formula.functions import call, cholesky, det, length, trace
 from .._formula.remedies import unsupported
 from .._formula.stand_ins import Whole
 from ..errors import FormulaError
-from .arrays import as_floats, is_constant, is_numeric, on_arrays
+from .numerically import as_floats, is_constant, is_numeric, on_arrays
 
 Function = Callable[..., Any]  # numpy's, or its counterpart for formulas
 

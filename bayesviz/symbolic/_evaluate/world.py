@@ -21,8 +21,8 @@ import numpy as np
 import sympy as sp
 
 from ...language import _
-from .._formula.entries import symbols_for
 from .._formula.tree import POSITIVE, Facts, Key, Node, Slot, Unverifiable, walk
+from .._formula.written_out import symbols_for
 from .arithmetic import Arithmetic, as_whole, exactly
 from .integrals import NoClosedForm, integrated, normal_mean
 from .matrices import Entry, Value, are_numbers, each, entries_of

@@ -13,12 +13,12 @@ Building a node checks that its parts fit, so a missing .T is an error as soon a
 Nothing here works out a value: that is for `_evaluate`.
 
     tree                   the nodes, and what is known of a symbol
-    entries                the sympy symbols that a symbol is written out in
+    written_out            the sympy symbols that a symbol is written out in
     shapes                 whether parts fit, and the size that a plain I or 0 takes
     algebra, functions     build nodes: the operators; ln, det and the like
     reading                build them from numbers, arrays and sympy's expressions
     stand_ins              what sympy holds in place of a vector or matrix of any size
-    text, printer          a tree as plain text, and as LaTeX
-    lettering, layout      names and words in LaTeX; long lines broken to fit the page
+    plain_text, printer    a tree as plain text, and as LaTeX
+    lettering, alignment   names and words in LaTeX; long lines broken to fit the page
     remedies               one line for an error that comes of misusing a formula
 """

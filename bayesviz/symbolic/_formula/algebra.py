@@ -21,9 +21,9 @@ from sympy.printing.printer import Printer
 
 from ...language import _, pgettext
 from ..errors import FormulaError
+from .plain_text import text
 from .printer import latex
 from .shapes import fitted_parts
-from .text import text
 from .tree import Node, is_zero, kind_in_words, walk
 
 # What may be written wherever a formula is wanted. A list is a vector, or the rows of a matrix.

@@ -13,8 +13,8 @@ import sympy as sp
 
 from ...language import N_, _
 from ..errors import FormulaError
+from .plain_text import without_latex
 from .stand_ins import Sealed, Whole
-from .text import without_latex
 from .tree import Node
 
 _MOST_LETTERS = 80  # of sympy's own message

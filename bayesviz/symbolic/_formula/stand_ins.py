@@ -21,9 +21,9 @@ from ...language import _
 from ..errors import FormulaAttributeError, FormulaError
 from . import functions
 from .algebra import Formula, FormulaLike, dot, substituted
-from .entries import symbols_for
 from .shapes import NeedsSize, sizes_in
 from .tree import Node, size_symbol, walk
+from .written_out import symbols_for
 
 # The operations that sympy can do for itself, where all their parts are scalars.
 ALGEBRA = {"add", "subtract", "negative", "multiply", "divide", "power", "call"}
