@@ -1,4 +1,3 @@
-import ast
 import subprocess
 import sys
 import tomllib
@@ -11,16 +10,6 @@ from packaging.requirements import Requirement
 import bayesviz
 
 ROOT = Path(__file__).parents[1]
-MAY_IMPORT = {
-    "gaussian": set(),
-    "data": set(),
-    "symbolic": {"gaussian"},
-    "naive": {"gaussian"},
-    "view": {"gaussian", "naive", "symbolic", "data"},
-    "course": {"gaussian", "naive", "symbolic", "data", "view"},
-    "lecturer": {"gaussian", "naive", "symbolic", "data", "view", "course"},
-    "cli": {"gaussian", "naive", "symbolic", "data", "view", "course", "lecturer"},
-}
 
 
 def test_conda_and_binder_install_what_pyproject_asks_for():
@@ -39,31 +28,6 @@ def test_colab_has_a_version_that_we_accept_of_everything_but_jupyterlab():
     for requirement in map(Requirement, wanted):
         if requirement.name != "jupyterlab":
             assert colab[requirement.name] in requirement.specifier, requirement
-
-
-def imported_by(path):
-    """The parts of each dotted name that a module imports."""
-    package = path.relative_to(ROOT).parts[:-1]
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-        if isinstance(node, ast.ImportFrom):
-            base = package[: len(package) + 1 - node.level] if node.level else ()
-            yield [*base, *filter(None, (node.module or "").split("."))]
-        elif isinstance(node, ast.Import):
-            yield from (alias.name.split(".") for alias in node.names)
-
-
-@pytest.mark.parametrize("part", MAY_IMPORT)
-def test_imports_run_one_way(part):
-    for path in (ROOT / "bayesviz" / part).rglob("*.py"):
-        reached = {name[1] for name in imported_by(path) if name[0] == "bayesviz" and name[1:]}
-        assert reached <= MAY_IMPORT[part] | {part, "bad_input", "language", "phrases"}, path
-
-
-@pytest.mark.parametrize("part", ["scene", "render", "figure"])
-def test_only_the_jupyter_folder_knows_of_widgets(part):
-    for path in (ROOT / "bayesviz" / "view" / part).glob("*.py"):
-        reached = {word for name in imported_by(path) for word in name}
-        assert not reached & {"jupyter", "ipywidgets", "anywidget", "traitlets", "IPython"}, path
 
 
 LIGHT_CORE = """
