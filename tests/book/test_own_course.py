@@ -147,7 +147,7 @@ def test_the_book_moves_and_checks_in_a_browser(site):
         expect(page.locator(".bv-derivation mjx-container").first).to_be_visible()
         figure = page.locator(".bv-figure.bv-live")
         expect(figure).to_be_visible()
-        curve = figure.locator(".bv-canvas [role=img] path").last
+        curve = figure.locator(".bv-canvas [role=img] path").nth(1)
         before = curve.get_attribute("d")
         figure.get_by_role("slider").press("End")
         expect(curve).not_to_have_attribute("d", before)
