@@ -16,7 +16,7 @@ from bayesviz.naive.compare import stratified_folds
 
 ROOT = Path(__file__).parents[1]
 LESSONS = sorted(ROOT.glob("notebooks/src/[0-9]*.md"))
-MASTERS = sorted(ROOT.glob("bayesviz/lecturer/masters/*.md"))
+MASTERS = sorted(ROOT.glob("notebooks/src/homework/*.md"))
 CELL = re.compile(r"^```(?:\{code-cell\}|python figure=).*\n(?::tags.*\n)?((?s:.*?))^```", re.M)
 
 

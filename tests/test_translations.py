@@ -31,8 +31,6 @@ def test_the_built_files_are_those_of_the_catalogues():
     fresh = gettext.GNUTranslations(io.BytesIO(file.getvalue()))
     remedy = "Run: python tools/translate.py compile"
     assert catalogue("zh")._catalog | {"": ""} == fresh._catalog | {"": ""}, remedy
-    write_mo(file := io.BytesIO(), translate.assignments_catalogue())
-    assert (translate.ROOT / translate.ASSIGNMENTS).read_bytes() == file.getvalue(), remedy
     assert (translate.ROOT / "README.zh.md").read_text("utf-8") == translate.readme(), remedy
 
 

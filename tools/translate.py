@@ -1,4 +1,4 @@
-"""Keep the Chinese catalogues, notebooks/src/zh and translations/zh, in step with the English."""
+"""Keep the Chinese catalogues, in notebooks/src and translations, in step with the English."""
 
 import argparse
 import ast
@@ -19,8 +19,7 @@ from bayesviz.lecturer.publish import lesson
 ROOT = Path(__file__).resolve().parents[1]
 LANGUAGE = "zh"
 COMPILED = f"bayesviz/locale/{LANGUAGE}/LC_MESSAGES/bayesviz.mo"
-MASTERS = "bayesviz/lecturer/masters"
-ASSIGNMENTS = f"{MASTERS}/locale/{LANGUAGE}/LC_MESSAGES/assignments.mo"
+MASTERS = "notebooks/src/homework"
 # The catalogues of the package's own messages, and their files. The first match takes a file.
 PARTS = {
     "publish": ["bayesviz/lecturer/publish/**/*.py"],
@@ -50,10 +49,11 @@ def names() -> list[str]:
 
 
 def path_of(name: str) -> Path:
-    """A lesson's is beside its source, where the build looks for it."""
-    return (
-        ROOT / ("notebooks/src" if name[0].isdigit() else "translations") / LANGUAGE / f"{name}.po"
+    """A lesson's or an assignment's is beside its source, where the package looks for it."""
+    beside = (
+        folder for folder in ("notebooks/src", MASTERS) if (ROOT / folder / f"{name}.md").exists()
     )
+    return ROOT / next(beside, "translations") / LANGUAGE / f"{name}.po"
 
 
 def _empty() -> Catalog:
@@ -150,9 +150,10 @@ def translated(message: Message) -> bool:
 
 
 def translator(name: str) -> twins.Translate:
-    """A catalogue as a function. What it lacks stays in English."""
-    known = {(m.context, m.id): m.string for m in read(name) if translated(m)}
-    return lambda kind, text: known.get((kind, text), text)
+    """One of the catalogues in translations/, as a function."""
+    return twins.translator(ROOT / "translations" / f"{name}.md", LANGUAGE) or (
+        lambda _, text: text
+    )
 
 
 def differences(message: Message) -> Iterator[str]:
@@ -201,15 +202,6 @@ def run_time_catalogue() -> Catalog:
     return merged
 
 
-def assignments_catalogue() -> Catalog:
-    """The masters' passages. They give answers away, so a student's kernel doesn't see them."""
-    merged = _empty()
-    for name in filter(lambda name: name.startswith("hw"), names()):
-        for message in filter(translated, read(name)):
-            merged.add(message.id, message.string, context=f"{name} {message.context}")
-    return merged
-
-
 def readme() -> str:
     source = (ROOT / "README.md").read_text(encoding="utf-8")
     notice = f"<!-- Built from README.md and translations/{LANGUAGE}/README.po. -->"
@@ -220,10 +212,8 @@ def readme() -> str:
 
 
 def compile_all() -> None:
-    for path, catalogue in (COMPILED, run_time_catalogue()), (ASSIGNMENTS, assignments_catalogue()):
-        (ROOT / path).parent.mkdir(parents=True, exist_ok=True)
-        with (ROOT / path).open("wb") as file:
-            write_mo(file, catalogue)
+    with (ROOT / COMPILED).open("wb") as file:
+        write_mo(file, run_time_catalogue())
     if path_of("README").exists():
         (ROOT / f"README.{LANGUAGE}.md").write_text(readme(), encoding="utf-8", newline="\n")
 

@@ -12,7 +12,7 @@ _EXTRAS = {
 }
 
 
-def path(text: str) -> Path:
+def as_path(text: str) -> Path:
     """Windows's shells leave ~ as it is."""
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's own raises for an unknown user)
 

@@ -1,7 +1,6 @@
 """`bayesviz homework`: release assignments, grade them, and hand the marks back."""
 
 import argparse
-import importlib.util
 import math
 import os
 import signal
@@ -14,6 +13,7 @@ from typing import Any
 
 from ..language import LANGUAGES
 from ..lecturer.console import say, warn
+from ._shared import as_path, require_extra
 
 _Action = Callable[[argparse.Namespace], int | None]
 _ASSIGNMENT = "hw1 to hw4, or the .md file of your own"
@@ -30,8 +30,8 @@ def add_command(commands: Any) -> None:
 
     add = action(_release)
     add("assignment", type=os.path.expanduser, help=_ASSIGNMENT)
-    add("--roster", type=_path, required=True, metavar="FILE", help="the class list")
-    add("--course", type=_path, required=True, metavar="DIR", help="your private course folder")
+    add("--roster", type=as_path, required=True, metavar="FILE", help="the class list")
+    add("--course", type=as_path, required=True, metavar="DIR", help="your private course folder")
     add("--id-column", default="id", metavar="NAME", help="the roster's ids (default: id)")
     add("--name-column", metavar="NAME", help="the roster's names, if they aren't found")
     add("--encoding", metavar="NAME", help="of a roster that isn't UTF-8, such as gbk")
@@ -40,8 +40,8 @@ def add_command(commands: Any) -> None:
 
     add = action(_grade)
     add("assignment", help="the name that it was released under")
-    add("submissions", type=_path, nargs="?", help="a folder, a zip file or one notebook")
-    add("--course", type=_path, required=True, metavar="DIR", help="your private course folder")
+    add("submissions", type=as_path, nargs="?", help="a folder, a zip file or one notebook")
+    add("--course", type=as_path, required=True, metavar="DIR", help="your private course folder")
     add("--timeout", type=_positive, default=30, metavar="SECONDS", help="per cell (default: 30)")
     add("--memory", type=_count, default=1024, metavar="MB", help="per notebook (default: 1024)")
     add("--jobs", type=_count, metavar="N", help="notebooks at once (default: one per core)")
@@ -60,7 +60,7 @@ def add_command(commands: Any) -> None:
     add = action(_choose)
     add("assignment", help="the name that it was released under")
     add("student", help="their id, login or e-mail")
-    add("--course", type=_path, required=True, metavar="DIR", help="your private course folder")
+    add("--course", type=as_path, required=True, metavar="DIR", help="your private course folder")
     add("--file", type=_file_number, metavar="N", help="the file that counts, or none")
     add(
         "--numbers",
@@ -72,10 +72,10 @@ def add_command(commands: Any) -> None:
     add("assignment", help="the name that it was released under")
     add(
         "sheet",
-        type=_path,
+        type=as_path,
         help="Moodle's grading worksheet, or Canvas's or Blackboard's gradebook",
     )
-    add("--course", type=_path, required=True, metavar="DIR", help="your private course folder")
+    add("--course", type=as_path, required=True, metavar="DIR", help="your private course folder")
     add("--column", metavar="NAME", help="the column to fill in (default: the assignment's name)")
     add("--scale", action="store_true", help="scale the marks to the column's maximum")
     add(
@@ -90,7 +90,7 @@ def add_command(commands: Any) -> None:
 
     add = action(_gradescope)
     add("assignment", help="the name that it was released under")
-    add("--course", type=_path, required=True, metavar="DIR", help="your private course folder")
+    add("--course", type=as_path, required=True, metavar="DIR", help="your private course folder")
     add(
         "--visibility",
         choices=["after_published", "after_due_date", "hidden", "visible"],
@@ -100,14 +100,14 @@ def add_command(commands: Any) -> None:
 
     add = action(_master)
     add("assignment", help="hw1 to hw4")
-    add("file", type=_path, help="a new .md file, whose name becomes the assignment's")
+    add("file", type=as_path, help="a new .md file, whose name becomes the assignment's")
 
     add = action(_check)
     add("assignment", type=os.path.expanduser, help=_ASSIGNMENT)
     add("--ids", type=_count, default=200, metavar="N", help="variants to try (default: 200)")
 
     add = action(_practice)
-    add("folder", type=_path, help="where to write them")
+    add("folder", type=as_path, help="where to write them")
     add(
         "assignments",
         nargs="*",
@@ -284,18 +284,8 @@ def _practice(arguments: argparse.Namespace) -> None:
 
 
 def _with_extra(run: _Action, arguments: argparse.Namespace) -> int | None:
-    if not all(map(importlib.util.find_spec, ("jupytext", "filelock", "latex2mathml"))):
-        raise ValueError(
-            "Setting and grading homework needs the homework extra. "
-            "In the bayesviz folder, run `.uv/bin/uv sync --extra homework`, "
-            'or with pip in your own environment: pip install ".[homework]"'
-        )
+    require_extra("homework")
     return run(arguments)
-
-
-def _path(text: str) -> Path:
-    """Windows's shells leave ~ as it is."""
-    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's own raises for an unknown user)
 
 
 def _file_number(text: str) -> int:

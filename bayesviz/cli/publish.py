@@ -6,13 +6,13 @@ from typing import Any
 
 from ..language import LANGUAGES
 from ..lecturer.publish.contents import FILE, Contents
-from ._shared import path, require_extra
+from ._shared import as_path, require_extra
 
 
 def add_command(commands: Any) -> None:
     def command(run: Any) -> Any:
         parser = commands.add_parser(run.__name__[1:], help=run.__doc__, description=run.__doc__)
-        parser.add_argument("folder", metavar="DIR", type=path, help="the lessons folder")
+        parser.add_argument("folder", metavar="DIR", type=as_path, help="the lessons folder")
         parser.set_defaults(run=run)
         return parser.add_argument
 
@@ -22,7 +22,7 @@ def add_command(commands: Any) -> None:
     add("lessons", metavar="LESSON", nargs="*", help="only these, by name or number")
     add("--lang", choices=LANGUAGES, help="only this edition")
     add = command(_book)
-    add("out", metavar="OUT", type=path, help="the folder for the site")
+    add("out", metavar="OUT", type=as_path, help="the folder for the site")
     add("--lang", choices=LANGUAGES, help="only this edition")
 
 

@@ -6,6 +6,7 @@ the student who gives it. `fault(answer)` says what is wrong, or returns None.
 
 import contextlib
 import copy
+import re
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -109,8 +110,8 @@ class Formula(Exercise):
         if isinstance(answer, str):
             return _("Write the formula with the lesson's symbols, without quotation marks.")
         fault = formula_fault(answer, target, self.given)
-        # A Chinese sentence may start with a symbol, and any sentence with code such as sp.exp.
-        if fault and not any(map(is_wide, fault)) and not fault.startswith("sp."):
+        # A Chinese sentence may start with a symbol, and any sentence with a dotted name.
+        if fault and not any(map(is_wide, fault)) and not re.match(r"\w+\.\w", fault):
             fault = fault[0].upper() + fault[1:]
         return fault and sentence(fault)
 

@@ -101,7 +101,7 @@ def is_formula_like(answer: Any, expected: Any) -> bool:
     >>> is_formula_like(2, 1), is_formula_like(Matrix([1, 2]), 1), is_formula_like(None, 1)
     (True, False, False)
     """
-    from ..symbolic.term import as_term  # sympy is slow to load
+    from ..symbolic.answers import as_term  # sympy is slow to load
 
     try:
         found = as_term(answer)

@@ -2,7 +2,6 @@
 
 import ast
 import contextlib
-import gettext
 import json
 import random
 import re
@@ -17,12 +16,13 @@ import numpy as np
 
 from ..course.homework._marking.hidden_tests import VISIBLE
 from ..course.homework._notebook.outline import Cell, Outline, Part, Question
+from ..course.shipped import LESSONS
 from ..language import _, current_language, in_language, pgettext
 from ..phrases import listed
 from . import twins
 from .markers import PROSE, STUB, blanked
 
-BUILT_IN = Path(__file__).parent / "masters"
+BUILT_IN = LESSONS / "src" / "homework"
 _ROLES = ("numbers", "figure", "answer", "check", "written")
 _NOTES = ("given", "reread")
 _HIDDEN = re.compile(r"^[^\n]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS[^\n]*$", re.S | re.M)
@@ -89,17 +89,18 @@ class Master(Outline):
         """The package's translations of this master's passages. A private one's stay as is."""
         if language == "en":
             return {}
-        ours = _translator(language, self.name)
         with in_language(language):
             found = {f"string {STUB}": _(STUB)}  # marks an empty answer
+        ours = twins.translator(BUILT_IN / f"{self.name}.md", language)
+        if not ours:
+            return found
 
         def record(kind: str, text: str) -> str:
             if ours(kind, text) != text:
                 found[f"{kind} {text}"] = ours(kind, text)
             return text
 
-        if self.name in built_in():
-            twins.translate_markdown(self.text, record)
+        twins.translate_markdown(self.text, record)
         return found
 
     def _translate(self, passages: dict[str, str]) -> None:
@@ -161,13 +162,6 @@ class Master(Outline):
 def built_in() -> list[str]:
     """The names of the assignments that ship with the package."""
     return sorted(path.stem for path in BUILT_IN.glob("*.md"))
-
-
-def _translator(language: str, name: str) -> twins.Translate:
-    """Our assignments' translations give answers away, so they are apart from the package's."""
-    ours = gettext.translation("assignments", BUILT_IN / "locale", [language], fallback=True)
-    look_up = ours.pgettext
-    return lambda kind, english: look_up(f"{name} {kind}", english)
 
 
 def _places(reread: str) -> str:

@@ -13,6 +13,9 @@ import re
 import textwrap
 import tokenize
 from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from babel.messages.pofile import read_po
 
 Translate = Callable[[str, str], str]
 
@@ -33,6 +36,16 @@ _TAKE_NAMES |= {"covariance", "matrix", "check", "visible_check", "load", "getat
 _OPTIONS = {"color", "axis", "anchor", "align", "marker", "dtype", "encoding"}
 _SHOW = {"print", "note", "text", "arrow", "derive"}
 _LABELS = {"label", "xlabel", "ylabel", "title", "alt", "hint"}
+
+
+def translator(source: Path, language: str) -> Translate | None:
+    """By the catalogue of src/NAME.md, src/zh/NAME.po, if any. What it lacks stays as it is."""
+    path = source.parent / language / f"{source.stem}.po"
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        known = {(one.context, one.id): one.string for one in read_po(file) if not one.fuzzy}
+    return lambda kind, text: str(known.get((kind, text)) or text)
 
 
 def translate_markdown(text: str, translate: Translate) -> str:

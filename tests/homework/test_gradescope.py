@@ -42,7 +42,7 @@ import glob, os, sysconfig
 top = os.path.dirname(sysconfig.get_path("data"))
 package = sysconfig.get_path("purelib") + "/bayesviz"
 paths = ["source/autograder.json", "submission_metadata.json", "results", "source"]
-paths = [f"{top}/{path}" for path in paths] + [f"{package}/lecturer/masters/hw1.md"]
+paths = [f"{top}/{path}" for path in paths] + [f"{package}/notebooks/src/homework/hw1.md"]
 raise RuntimeError(os.getuid(), [path for path in paths if os.access(path, os.R_OK)])
 """
 
@@ -67,6 +67,7 @@ def test_its_own_scripts_install_it_and_grade(classroom, open_folder):
     clean = {name: value for name, value in os.environ.items() if name != "VIRTUAL_ENV"}
     clean["PATH"] = os.pathsep.join([str(python / "bin"), os.defpath])
     subprocess.run(["bash", "source/setup.sh"], cwd=top, env=clean, check=True)
+    assert list(top.glob("env/lib/*/site-packages/bayesviz/notebooks/src/homework/hw1.md"))
     shutil.copy(top / "source/run_autograder", top)
     notebook = room.class_notebook("007").set("q1-answer", "product = 1").add("q1-check", PRY)
     submit(top, notebook.text(), "ADA@example.org")

@@ -3,19 +3,17 @@
 import builtins
 import random
 import re
-from pathlib import Path
 
 import jupytext
 import pytest
 import sympy as sp
 
-import bayesviz.lecturer
 from bayesviz.course.homework._marking.hidden_tests import VISIBLE, judge, load_tests
 from bayesviz.course.homework.checking import NO_HINT
+from bayesviz.lecturer.master import BUILT_IN
 from bayesviz.lecturer.release.scoping import scoped
 from bayesviz.symbolic import scalar
 
-MASTERS = Path(bayesviz.lecturer.__file__).with_name("masters")
 IMPORTS = "import sympy as sp\nfrom bayesviz.course.homework import visible_check"
 DECLARATIONS = {
     "as provided": lambda symbol: symbol,
@@ -28,7 +26,7 @@ DECLARATIONS = {
 def worked(name, declare):
     """Each question's check cell and hidden tests, with the variables of a right answer."""
     provided, given, variables, numbers = [], {}, {}, {}
-    for cell in jupytext.read(MASTERS / f"{name}.md").cells:
+    for cell in jupytext.read(BUILT_IN / f"{name}.md").cells:
         if cell.cell_type != "code" or "figure" in cell.metadata:
             continue
         if "numbers" in cell.metadata:

@@ -1,19 +1,15 @@
 """An autograder for Gradescope: the zip that the lecturer uploads, and what runs inside it."""
 
-import base64
-import hashlib
-import io
 import json
 import os
 import re
 import sys
 import threading
-import zipfile
 from contextlib import closing
 from dataclasses import asdict
 from importlib import metadata
 from pathlib import Path
-from typing import Any, NotRequired, TypedDict
+from typing import NotRequired, TypedDict
 
 from ...course.homework._marking.outcomes import RIGHT, as_sentence
 from ...course.homework._notebook.submission import Submission, parse
@@ -27,13 +23,13 @@ from ..record.entries import Enrolment, Result, Version
 from ..record.folder import read_json, write, write_json
 from ..record.journal import numbers_of
 from ..release.release import file_name
+from ..wheel import wheel, wheel_name, zipped
 from . import confine
 from .files import files
 from .intake import numbers_seen, version_of
 from .kernels import ConfinedKernels, Kernels
 from .result import Marker, notes_on_copying
 
-_PACKAGE = Path(__file__).parents[2]
 _NOBODY = 65534
 _BORROWED = (
     "The notebook has the id of a classmate, {}. The tests give {:g} on the numbers that it shows, "
@@ -96,7 +92,6 @@ def write_zip(name: str, root: Path, visibility: str = "after_published") -> Pat
     with command.opened(root) as course:
         record = command.released(course, name)
         command.take_edits(record)
-    wheel = f"bayesviz-{_version()}-py3-none-any.whl"
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
     facts = {
         "assignment": name,
@@ -105,14 +100,14 @@ def write_zip(name: str, root: Path, visibility: str = "after_published") -> Pat
         "versions": [asdict(version) for version in record.all(Version)],
         "students": [asdict(student) for student in record.students().values()],
     }
-    contents = {
-        "setup.sh": _SETUP.format(python=python, wheel=wheel, package=__package__),
+    contents: dict[str, str | bytes] = {
+        "setup.sh": _SETUP.format(python=python, wheel=wheel_name(), package=__package__),
         "run_autograder": _RUN,
         "autograder.json": json.dumps(facts),
         "versions.txt": _versions(),
-        wheel: _wheel(),
+        wheel_name(): wheel(),
     }
-    write(path := root / "export" / f"{name}-autograder.zip", _zipped(contents))
+    write(path := root / "export" / f"{name}-autograder.zip", zipped(contents, _SCRIPTS))
     return path
 
 
@@ -256,45 +251,12 @@ def _results(master: Master, result: Result, visibility: str) -> _Results:
     return results
 
 
-def _version() -> str:
-    return metadata.version("bayesviz")
-
-
 def _versions() -> str:
     """Pin the libraries that the variants were solved with."""
     names = {re.split(r"[^\w.-]", need)[0] for need in metadata.requires("bayesviz") or []}
     found = (next(iter(metadata.distributions(name=name)), None) for name in sorted(names))
     versions = [(one.name, one.version) for one in found if one and one.name != "bayesviz"]
     return "".join(f"{name}=={version.partition('+')[0]}\n" for name, version in versions)
-
-
-def _wheel() -> bytes:
-    """This very package, which is not on PyPI, and may have been installed without its sources."""
-    contents: dict[str, str | bytes] = {
-        f"bayesviz/{inside.as_posix()}": path.read_bytes()
-        for path in sorted(_PACKAGE.rglob("*"))
-        if path.is_file()
-        and not {"__pycache__", "notebooks"} & set((inside := path.relative_to(_PACKAGE)).parts)
-    }
-    info = f"bayesviz-{_version()}.dist-info"
-    contents[f"{info}/METADATA"] = metadata.distribution("bayesviz").read_text("METADATA") or ""
-    contents[f"{info}/WHEEL"] = "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
-    record = ""
-    for name, content in contents.items():
-        data = content.encode() if isinstance(content, str) else content
-        digest = base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")
-        record += f"{name},sha256={digest},{len(data)}\n"
-    return _zipped(contents | {f"{info}/RECORD": f"{record}{info}/RECORD,,\n"})
-
-
-def _zipped(contents: dict[str, Any]) -> bytes:
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for name, content in contents.items():
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 3  # Unix, whose permissions these are
-            entry.external_attr = (0o100755 if name in _SCRIPTS else 0o100644) << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
 
 
 if __name__ == "__main__":

@@ -10,12 +10,11 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from ...course.shipped import PACKAGE
+
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
 _SETTINGS = ("/etc/alternatives", "/etc/fonts", "/etc/ld.so.cache", "/etc/localtime")
-_PACKAGE = Path(__file__).parents[2]
-
-
-# The masters, and the practice copies with their solutions, wherever bayesviz is installed.
+# The lecturer's tools, and the course with its solutions, wherever bayesviz is installed.
 _ANSWERS = ("lecturer", "notebooks")
 
 
@@ -53,8 +52,8 @@ def confined_parent(command: list[str], scratch: Path, private: Iterable[Path]) 
 
 def answers() -> list[Path]:
     """Every place where Python could find our solutions."""
-    packages = [_PACKAGE, *(Path(folder, "bayesviz") for folder in _python_folders())]
-    clone = [_PACKAGE.parent] if (_PACKAGE.parent / "pyproject.toml").exists() else []
+    packages = [PACKAGE, *(Path(folder, "bayesviz") for folder in _python_folders())]
+    clone = [PACKAGE.parent] if (PACKAGE.parent / "pyproject.toml").exists() else []
     return [package / name for package in packages for name in _ANSWERS] + clone
 
 
@@ -75,7 +74,7 @@ def _bubblewrap(own: list[str], private: list[Path], scratch: Path) -> list[str]
 
 def _mounts(private: list[Path], scratch: Path) -> list[str]:
     named = {Path(path).absolute() for path in (*_SYSTEM, *_SETTINGS, *_python_folders())}
-    named |= {_PACKAGE, Path(sys.base_prefix).resolve()}
+    named |= {PACKAGE, Path(sys.base_prefix).resolve()}
     links = [Path(sys.executable)]  # each step from the command to the real interpreter
     while links[-1].is_symlink():
         links.append(Path(os.path.normpath(links[-1].parent / links[-1].readlink())))

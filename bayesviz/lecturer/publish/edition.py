@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
-from babel.messages.pofile import read_po
-
 from ...bad_input import InputError
 from ...course.shipped import LESSONS
 from ...language import _, in_language
@@ -62,13 +60,9 @@ def read_editions(contents: Contents, language: str | None) -> list[Edition]:
 
 
 def translator(source: Path, language: str) -> twins.Translate | None:
-    """By a lesson's own catalogue, or ours for a copy of ours. What that lacks stays as it is."""
-    for folder in source.parent, LESSONS / "src":
-        if (path := folder / language / f"{source.stem}.po").is_file():
-            with path.open("rb") as file:
-                known = {(m.context, m.id): m.string for m in read_po(file) if not m.fuzzy}
-            return lambda kind, text: str(known.get((kind, text)) or text)
-    return None
+    """By a lesson's own catalogue, or ours for a copy of ours."""
+    ours = LESSONS / "src" / source.name
+    return twins.translator(source, language) or twins.translator(ours, language)
 
 
 class _Links:
