@@ -170,7 +170,8 @@ def test_a_second_build_follows_the_changes_and_runs_nothing_again(lecturer, sit
         ("contents.toml", "Pattern recognition, spring term", "<b>*R&D*</b> $1$"),
         ("contents.toml", '    "01_normal_distribution",\n', ""),
         ("contents.toml", '    "02_bayes_decision_rule",\n', ""),
-        ("src/waiting_times.md", "Two machines", "Two pumps"),
+        ("src/waiting_times.md", "Two machines", "[Skip](#1.-To-do). Two pumps"),
+        ("src/waiting_times.md", "**Exercise 1.1.**", "# 1. To do\n\n**Exercise 1.1.**"),
     ]:
         (folder / name).write_text((folder / name).read_text("utf-8").replace(old, new), "utf-8")
     (folder / "site/CNAME").write_text("mine")
@@ -180,6 +181,9 @@ def test_a_second_build_follows_the_changes_and_runs_nothing_again(lecturer, sit
     assert (folder / "site/CNAME").read_text() == "mine"
     for name in "waiting_times.html", "notebooks/waiting_times.ipynb":
         assert "Two pumps" in (folder / "site" / name).read_text("utf-8")
+    page = (folder / "site/waiting_times.html").read_text("utf-8")
+    (anchor,) = re.findall(r'href="#([^"]+)">Skip', page)
+    assert f'<h2>1. To do<a class="headerlink" href="#{anchor}"' in page
     index = (folder / "site/index.html").read_text("utf-8")
     assert "<b>" not in index and "&amp;lt;" not in index
     assert "<h1>&lt;b&gt;*R&amp;D*&lt;/b&gt; $1$" in index

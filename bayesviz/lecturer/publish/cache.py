@@ -4,6 +4,7 @@ import functools
 import hashlib
 import pickle
 import shutil
+import signal
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -52,7 +53,11 @@ def _inputs(lesson: Lesson) -> str:
 
 
 def fresh_processes(count: int | None = None) -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(count, get_context("spawn"), max_tasks_per_child=1)
+    """Ctrl+C ends them without a word, and a kernel ends with its parent."""
+    quietly = signal.SIGINT, signal.SIG_DFL
+    return ProcessPoolExecutor(
+        count, get_context("spawn"), signal.signal, quietly, max_tasks_per_child=1
+    )
 
 
 def results(

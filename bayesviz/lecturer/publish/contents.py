@@ -35,7 +35,7 @@ class Contents:
         with located(path):
             settings = _settings(path)
             languages = [settings.get("language", "en"), *settings.get("translations", [])]
-            sources = [_source(name, folder) for name in settings["lessons"]]
+            sources = [_source(name, folder) for name in map(str, settings["lessons"])]
             _check_names([source.stem for source in sources])
             homework = [
                 str(_path(name, folder)) if name.endswith(".md") else name.strip().lower()
@@ -94,7 +94,8 @@ def _settings(path: Path) -> dict[str, Any]:
         if name not in _SETTINGS:
             raise InputError(f"There is no setting {name!r}.", f"Use {', '.join(_SETTINGS)}.")
         entries = value if isinstance(value, list) else [value]
-        if not isinstance(value, _SETTINGS[name]) or not all(isinstance(e, str) for e in entries):
+        kind = str | int if name == "lessons" else str
+        if not isinstance(value, _SETTINGS[name]) or not all(isinstance(e, kind) for e in entries):
             example = '["…", "…"]' if _SETTINGS[name] is list else '"…"'
             raise InputError(f"`{name}` has the wrong form.", f"Write {name} = {example}.")
     for name in "title", "lessons":
@@ -139,7 +140,7 @@ def _check_names(names: list[str]) -> None:
         if not re.fullmatch(r"[^\W_][\w-]*", name) or name.casefold() in _BOOK_PAGES:
             raise InputError(
                 f"{name!r} can't name a lesson.",
-                "Rename its file, with letters, digits, - and _, and not to index or search.",
+                "Rename its file: no spaces, no signs but - and _, and not index or search.",
             )
         if folded.count(name.casefold()) > 1:
             raise InputError(

@@ -11,6 +11,7 @@ An exercise is four cells in a row. The reader sees the first two, and the last 
 import ast
 import re
 import textwrap
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -41,6 +42,7 @@ class Cell:
 @dataclass(frozen=True)
 class Exercise:
     name: str
+    line: int  # of the student's cell
     call: str  # to `bv.check`, which ends the student's cell
     solution: Cell
     answer: Cell
@@ -94,7 +96,8 @@ def parsed(path: Path) -> tuple[list[Cell], dict[str, Any]]:
     """Every cell of a source, and the settings at its top."""
     try:
         text = path.read_text(encoding="utf-8-sig")
-        notebook = myst_to_notebook(text, add_source_map=True)
+        with warnings.catch_warnings(action="ignore"):  # that "python" is not "ipython3"
+            notebook = myst_to_notebook(text, add_source_map=True)
     except UnicodeDecodeError:
         raise InputError("The file is not in UTF-8.", "Save it again as UTF-8.") from None
     except MystMetadataParsingError as error:
@@ -110,6 +113,8 @@ def parsed(path: Path) -> tuple[list[Cell], dict[str, Any]]:
             raise InputError(
                 f"There is no tag {min(unknown)!r}.", remedy, place=f"line {start + 1}"
             )
+        if node.cell_type == "code" and re.search(r"^```\S", node.source, re.MULTILINE):
+            raise InputError("This cell has no end.", "Close it with ```.", place=f"line {start}")
         cells.append(
             Cell("code" if node.cell_type == "code" else "markdown", node.source, line, tags)
         )
@@ -177,7 +182,7 @@ def _exercise(question: Cell, following: list[Cell]) -> Exercise:
     if not call or len(_ANY_CHECK.findall(question.source)) > 1:
         raise InputError(
             "An exercise's cell must end with its one check.",
-            'Write it on a line of its own, like bv.check("1.1", answer).',
+            'Write it on a line of its own, with the name in quotes, like bv.check("1.1", answer).',
         )
     name = call[1]
     answers = [cell for cell in following if "answer" in cell.tags]
@@ -197,7 +202,7 @@ def _exercise(question: Cell, following: list[Cell]) -> Exercise:
     code = "\n".join(map(textwrap.dedent, _PYTHON_BLOCK.findall(solution[0])))
     line = text.line + text.source[: text.source.index("```python", solution.start())].count("\n")
     wrong = [cell for cell in following if "wrong" in cell.tags]
-    return Exercise(name, call[0], Cell("code", code, line + 1), answers[0], wrong)
+    return Exercise(name, question.line, call[0], Cell("code", code, line + 1), answers[0], wrong)
 
 
 def _statements(cells: list[Cell]) -> Iterator[Cell]:

@@ -93,6 +93,7 @@ def _steps(lesson: Lesson) -> Iterator[Cell]:
                 yield trial(cell.line, f"remember({exercise.name!r}, globals())")
     for one in lesson.exercises:
         yield trial(one.answer.line, f"try_answer{one.name, one.answer.source!r}")
+        yield trial(one.line, f"try_untouched{one.name, one.call!r}")
         yield trial(one.solution.line, f"try_solution{one.name, one.solution.source, one.call!r}")
         for wrong in one.wrong:
             yield trial(wrong.line, f"try_wrong{one.name, wrong.source, one.call!r}")

@@ -25,9 +25,12 @@ def write_notebooks(contents: Contents, lessons: list[Lesson]) -> None:
         path = contents.edition(lesson.language) / f"{lesson.name}.ipynb"
         built.append((lesson, path, nbformat.writes(notebooks.notebook_of(lesson, outputs)) + "\n"))
         tried = f"ran, and tried {len(lesson.exercises)} exercise(s)"
+        if not outputs:
+            tried = "has no ```{code-cell} to run"
         say(f"{path}: {tried if has_run else 'its code is unchanged'}")
     for lesson, path, text in built:
-        _replace(path, text, not _is_as_built(path), contents)
+        as_built = _cells_as_built(path)
+        _replace(path, text, not (as_built and all(as_built)), contents)
         for name, file in lesson.attached.items():
             write_changed(path.parent / name, file.read_bytes())
 
@@ -59,7 +62,7 @@ def _replace(path: Path, text: str, may_hold_work: bool, contents: Contents) -> 
 def remove_left_out(edition: Edition, contents: Contents) -> None:
     """Of the notebooks that are no lesson of the course, those that an earlier build wrote."""
     for path in set(edition.folder.glob("*.ipynb")) - set(map(edition.notebook, edition.lessons)):
-        if _is_as_built(path):
+        if any(_cells_as_built(path)):
             say(f"{path}: no longer in {FILE}, and moved to {_set_aside(path, contents)}")
 
 
@@ -70,10 +73,11 @@ def _set_aside(path: Path, contents: Contents) -> Path:
     return path.rename(spare)
 
 
-def _is_as_built(path: Path) -> bool:
+def _cells_as_built(path: Path) -> list[bool]:
+    """Whether each cell is as a build wrote it."""
     notebook = _stored(path)
-    ids = [cell.get("id") for cell in notebook.get("cells", [])]
-    return bool(ids) and ids == list(notebooks.cell_ids(_sources(notebook)))
+    pairs = zip(notebook.get("cells", []), notebooks.cell_ids(_sources(notebook)), strict=True)
+    return [cell.get("id") == built for cell, built in pairs]
 
 
 def _stored(path: Path) -> dict[str, Any]:

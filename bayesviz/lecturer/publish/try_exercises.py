@@ -1,5 +1,7 @@
 """Run in a lesson's kernel once its cells have run, to try each exercise as a student would."""
 
+from contextlib import chdir
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from ...course.answer_key import exercise_in
@@ -20,7 +22,13 @@ def remember(name: str, variables: dict[str, Any]) -> None:
 def try_answer(name: str, source: str) -> None:
     """The check can be made, and each known mistake is refused with the words meant for it."""
     try:
-        exercise = exercise_in(source)
+        with TemporaryDirectory() as empty, chdir(empty):
+            exercise = exercise_in.__wrapped__(source)  # afresh
+    except FileNotFoundError:
+        raise ExerciseError(
+            f"The answer of exercise {name} reads a file, which a notebook that is opened alone "
+            "would lack. Write the values into the answer's cell."
+        ) from None
     except NameError as error:
         raise ExerciseError(
             f"The answer of exercise {name} uses `{error.name}`. An answer's cell can't see the "
@@ -41,6 +49,11 @@ def try_answer(name: str, source: str) -> None:
             raise ExerciseError(
                 f'In exercise {name}, the mistake that should be told "{message}" is told "{fault}"'
             )
+
+
+def try_untouched(name: str, call: str) -> None:
+    if _attempt(name, "", call, f"Exercise {name}"):
+        raise ExerciseError(f"Exercise {name} is solved already. Put ... in place of its answer.")
 
 
 def try_solution(name: str, code: str, call: str) -> None:

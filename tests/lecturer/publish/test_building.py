@@ -73,6 +73,8 @@ def course(folder):
         ("(8,", "(4.0,", 'line 26: Exercise 3.1 accepts the mistake .*"That is a cube."'),
         ("(8,", "(2,", 'line 26: .*"That is a cube." is told "That is the side."'),
         ("answer = side\n", "answer = 2 * side\n", "line 33: Exercise 3.1 accepts this wrong"),
+        ("answer = ...", "answer = 4", "line 11: Exercise 3.1 is solved already"),
+        ("Numbers(4,", "Numbers(len(open('n.txt').read()),", "line 26: .* reads a file"),
         ("print(side)", "print(side / 0)", "line 7: ZeroDivisionError"),
         ("print(side)", "import warnings; warnings.warn('oh')", "line 6: .*Warning: oh"),
         ("print(side)", "open('contents.toml')", "line 7: FileNotFoundError.*`files:`"),
@@ -123,10 +125,11 @@ def test_a_rebuild_loses_nothing_and_lab_opens_the_folder_as_it_is(course, monke
     course.run("build")
     typed = (course.path / "a.ipynb").read_text("utf-8").replace("answer = ...", "answer = 4")
     course.write("a.ipynb", typed)
+    course.write("b.ipynb", (course.path / "b.ipynb").read_text("utf-8").replace("# B", "# Mine"))
     course.lists("src/a.md")
     assert "had been typed in" in course.run("build")
     assert (course.path / "set-aside/a-1.ipynb").read_text("utf-8") == typed
-    assert course.cells("set-aside/b-1")[0]["source"] == "# B"
+    assert course.cells("set-aside/b-1")[0]["source"] == "# Mine"
     assert "set-aside" not in course.run("build")
 
     monkeypatch.setattr("jupyterlab.labapp.main", (launches := []).append)

@@ -50,6 +50,7 @@ def text_of(lesson):
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("title", "Title").replace('"zh"', '"zh-CN"'),
         CLEAN.replace("03_equal_round_covariances", "3"),
+        CLEAN.replace('"03_equal_round_covariances"', "3"),
         CLEAN.replace("03_equal_round_covariances", " 03_Equal_Round_Covariances.ipynb"),
         CLEAN.replace('"src/a.md"', r"'src\a.md'"),
     ],
@@ -73,7 +74,7 @@ def test_contents_as_people_type_them(folder, typed):
         (CLEAN.replace("round_covariances", "round"), 'Did you mean "03_equal_round_covariances"'),
         (CLEAN.replace("src/a.md", "a.md"), 'Did you mean "src/a.md"'),
         (CLEAN.replace('"src/a.md"', '"03"'), "listed twice"),
-        (CLEAN.replace('"src/a.md"', "4"), "`lessons` has the wrong form"),
+        (CLEAN.replace('"src/a.md"', "4.5"), "`lessons` has the wrong form"),
         (CLEAN.replace("src/a.md", "src/a b.md"), "can't name a lesson"),
         (CLEAN.replace("src/a.md", "src/index.md"), "can't name a lesson"),
         (CLEAN + 'homework = ["hw9"]', "no assignment 'hw9'"),
@@ -103,7 +104,8 @@ def test_faulty_contents_are_named_and_nothing_is_written(folder, typed, words):
         ("# Mine\n\n" + ANSWER, ", line 5: This cell belongs to no exercise"),
         (LESSON + "```{code-cell}\n:tags: [wrong]\n1\na = (\n```", ", line 23: This is not Python"),
         (LESSON + "\nSee\n![](gone.png)", ", line 22: There is no gone.png"),
-        ("---\nfiles: [../secret]\n---\n" + LESSON, ": ../secret is not inside"),
+        ("---\nfiles: [../secret]\n---\n" + LESSON, ": '../secret' is no file within"),
+        (LESSON.replace("answer)\n```", "answer)"), ", line 3: This cell has no end"),
         (LESSON[8:], ": The lesson has no title"),
         (LESSON.encode("utf-16"), ": The file is not in UTF-8"),
     ],
@@ -139,6 +141,41 @@ def test_links_follow_the_contents(folder):
         "b: its prerequisite 04_shared_covariance is missing.",
         "a: links to 04_shared_covariance, hw2 are plain text (left out).",
     ]
+
+
+def test_a_misspelt_link_is_named_and_a_comment_is_not_published(folder):
+    folder.write(
+        "src/a.md", "# A\n<!-- for the exam:\n![](x.png) -->\n[b](02_bayes_decison_rule.ipynb)"
+    )
+    folder.lists("src/a.md", "01", "02")
+    remark = (course := edition(folder)).remarks[0]
+    assert re.search(r"a\.md, line 4: .*Did you mean 02_bayes_decision_rule.ipynb", remark)
+    assert course.lessons[0].cells[0].source == "# A\n\nb"
+
+
+@pytest.mark.parametrize(
+    "lesson",
+    [
+        "# A\n[key](private/key.pdf)",
+        "# A\n![](./private/key.pdf)",
+        "---\nfiles: [private]\n---\n# A",
+        "---\nfiles: [data]\n---\n# A",
+        "---\nfiles: [sheets]\n---\n# A",
+    ],
+)
+def test_nothing_private_is_published(folder, lesson):
+    for name in "private/key.pdf", "data/x.csv", "sheets/quiz.md":
+        folder.write(name, "1")
+    (folder.path / "data/link.pdf").symlink_to("../private/key.pdf")
+    folder.write("src/a.md", lesson)
+    folder.lists("src/a.md", more='homework = ["sheets/quiz.md"]')
+    assert "is private" in folder.run("book", folder.path / "site", status=2)
+
+
+def test_the_book_refuses_at_once_a_cell_that_needs_jupyter(folder):
+    folder.write("src/a.md", "# A\n```{code-cell}\n%matplotlib inline\n%time x = 1\n!ls\n```")
+    folder.lists("src/a.md")
+    assert "line 5: This is not plain Python" in folder.run("book", folder.path / "site", status=2)
 
 
 def test_a_lesson_brings_its_own_files_alone(folder):
@@ -208,4 +245,4 @@ def test_the_other_commands_want_a_lessons_folder(folder):
     assert "lists no lesson '02'" in folder.run("build", "02", status=2)
     assert "folder of its own" in folder.run("book", folder.path, status=2)
     folder.write("site/index.html", "my page")
-    assert "another site" in folder.run("book", folder.path / "site", status=2)
+    assert "holds other files" in folder.run("book", folder.path / "site", status=2)

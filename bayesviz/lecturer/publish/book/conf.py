@@ -1,5 +1,6 @@
 """Sphinx's settings. site.py gives the title, the language and the pages."""
 
+import html
 import re
 
 from sphinx.application import Sphinx
@@ -9,7 +10,7 @@ extensions = ["myst_parser", "sphinx.ext.mathjax"]
 myst_enable_extensions = ["amsmath", "dollarmath", "html_image"]
 myst_dmath_double_inline = True
 smartquotes = False
-myst_heading_anchors = 3
+myst_heading_anchors = 6
 suppress_warnings = ["myst.header"]  # a notebook may skip a level of heading
 
 html_theme = "sphinx_book_theme"
@@ -42,5 +43,13 @@ class SearchChinese(SearchEnglish):
         return re.findall(self.words, text, re.ASCII)
 
 
+def _escape_title(_app: Sphinx, _page: str, _template: str, context: dict, _tree: object) -> None:
+    if "pagetitle" in context:
+        context["pagetitle"] = html.escape(context["pagetitle"])
+
+
 def setup(app: Sphinx) -> None:
     app.add_search_language(SearchChinese)
+    # The theme takes two titles for markup: the book's in the sidebar, and the page's in print.
+    app.connect("html-page-context", _escape_title, priority=900)
+    app.config.html_theme_options["logo"] = {"text": html.escape(app.config.html_title)}

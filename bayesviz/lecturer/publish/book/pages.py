@@ -6,15 +6,17 @@ import re
 import string
 from html import escape
 from typing import Any
+from urllib.parse import unquote
 
 from ....course.answer_key import packed
-from ..edition import LINK
 from ..lesson import Cell, Lesson
+from ..links import LINK, VERBATIM
 from .outputs import Figure, Output, Run
 from .running import on_the_page
 from .wording import words
 
 DOWNLOAD = "bayesviz-lessons.zip"
+_SECOND_TITLE = re.compile(VERBATIM + r"|^(?P<title># )", re.DOTALL | re.MULTILINE)
 
 
 def index(title: str, lessons: list[Lesson]) -> str:
@@ -39,10 +41,10 @@ class Page:
         self._names: dict[str, dict[str, int]] = {}  # by cell
 
         first, *cells = on_the_page(lesson)
-        title, _, opening = _for_the_web(first.source).partition("\n")
+        title, _, opening = first.source.partition("\n")
         download = self._notebook("download")
         bar = f'<div class="bv-bar" id="cell-0" data-lesson="{lesson.name}">{download}</div>'
-        parts, remaining = [title, _raw(bar), opening], iter(runs)
+        parts, remaining = [title, _raw(bar), _for_the_web(opening)], iter(runs)
         for number, cell in enumerate(cells, 1):
             name = f"cell-{number}"
             if cell.kind == "code":
@@ -114,14 +116,16 @@ def _raw(markup: str) -> str:
 
 
 def _for_the_web(text: str) -> str:
-    """Here other lessons are pages, and homework is a file."""
+    """A page has one title, other lessons are pages too, and homework is a file."""
+    text = _SECOND_TITLE.sub(lambda found: "## " if found["title"] else found[0], text)
+    return LINK.sub(_web_link, text)
 
-    def for_the_web(link: re.Match[str]) -> str:
-        target = link["target"] or ""
-        if not target.endswith(".ipynb"):
-            return link[0]
-        if "/" in target:
-            return f'<a href="notebooks/{target}" download>{link["text"]}</a>'
-        return f"[{link['text']}]({target.removesuffix('.ipynb')}.md)"
 
-    return LINK.sub(for_the_web, text)
+def _web_link(link: re.Match[str]) -> str:
+    target, anchor = link["target"] or "", link["anchor"] or ""
+    if not (target.endswith(".ipynb") or (anchor and not target)):
+        return link[0]
+    if "/" in target:
+        return f'<a href="notebooks/{target}" download>{link["text"]}</a>'
+    heading = re.sub(r"[^#\w-]", "", unquote(anchor).lower())  # Jupyter's name for it, as MyST's
+    return f"[{link['text']}]({target.replace('.ipynb', '.md')}{heading})"

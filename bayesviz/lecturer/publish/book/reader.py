@@ -6,6 +6,7 @@ import html
 import io
 import json
 import linecache
+import re
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from functools import partial
@@ -23,6 +24,7 @@ from ....view.scene import Row, Scene, scenes_in
 from .shipping import unpack
 
 MOST_LETTERS = 20_000  # of one cell's printed text
+_TIMING_OR_SETTING = re.compile(r"^( *)(?:%%?time\b *|%(?:matplotlib|config)\b.*)", re.MULTILINE)
 
 _feeds: dict[str, Feed] = {}
 _cell_numbers = count()
@@ -68,6 +70,7 @@ def tell_figure(figure: str, message: dict[str, Any]) -> None:
 def run_cell(source: str, packed: dict[str, str | None], checks: str) -> dict[str, Any]:
     """Run a cell among the names that the lesson had at that point. None did not fit a browser."""
     names: dict[str, Any] = {"__name__": "__main__"}
+    source = as_python(source)
     load_checks(checks)
     try:
         for name in names_in(compile(source, "<cell>", "exec")) & packed.keys():
@@ -85,6 +88,11 @@ def run_cell(source: str, packed: dict[str, str | None], checks: str) -> dict[st
         return {"html": f'<pre class="bv-fault">{html.escape(message)}</pre>', "status": "error"}
     statuses = [value.status for value in shown if hasattr(value, "exercise")]
     return {"html": "".join(map(as_html, shown)), "status": "".join(statuses[-1:])}
+
+
+def as_python(source: str) -> str:
+    """Without those of Jupyter's own commands that change no result."""
+    return _TIMING_OR_SETTING.sub(r"\1", source)
 
 
 def names_in(code: CodeType) -> set[str]:

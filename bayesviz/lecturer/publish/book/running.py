@@ -1,5 +1,6 @@
 """Run one lesson, and keep what its page needs: outputs, figures, and the values of its names."""
 
+import ast
 import base64
 import io
 import math
@@ -35,6 +36,20 @@ def on_the_page(lesson: Lesson) -> list[Cell]:
     return [cell for cell in lesson.cells if "jupyter-only" not in cell.tags]
 
 
+def check_is_python(lesson: Lesson) -> None:
+    """Say at once, and not after the other lessons have run, if a cell needs Jupyter."""
+    for cell in on_the_page(lesson):
+        try:
+            if cell.kind == "code":
+                ast.parse(reader.as_python(cell.source))
+        except SyntaxError as error:
+            raise InputError(
+                f"This is not plain Python, which is all that the book runs: {error.msg}.",
+                "Put a line that starts with % or ! in a cell of its own, tagged `jupyter-only`.",
+                place=lesson.place(cell.line + (error.lineno or 1) - 1),
+            ) from None
+
+
 def run(lesson: Lesson) -> list[Run]:
     """What each code cell gave. Call it in a process of its own, whose `bv` it changes."""
     os.environ["MPLBACKEND"] = "agg"
@@ -66,18 +81,19 @@ def _run_cells(cells: list[Cell], lesson: Lesson) -> tuple[list[Run], list[list[
     names: dict[str, Any] = {"__name__": "__main__", "bv": bayesviz}
     runs, states, packed = [], [], {"bv": _packed(bayesviz)}
     for cell in cells:
+        source = reader.as_python(cell.source)
         try:
-            values = reader.execute(cell.source, names)
+            values = reader.execute(source, names)
             outputs = [*map(_output, values), *_matplotlib_pictures()]
         except Exception as error:
             raise InputError(
                 f"The book can't run this cell. {type(error).__name__}: {error}",
-                "(If it needs Jupyter, as a % or ! line does, tag it `jupyter-only`.)",
+                "(If it needs Jupyter, tag it `jupyter-only`.)",
                 place=lesson.place(cell.line),
             ) from None
         runs.append(Run(outputs, dict(packed)))
         states.append([value for value in values if isinstance(value, State)])
-        touched = reader.names_in(compile(cell.source, "<cell>", "exec")) & names.keys()
+        touched = reader.names_in(compile(source, "<cell>", "exec")) & names.keys()
         packed |= {name: _packed(names[name]) for name in sorted(touched - {"display"})}
     return runs, states
 

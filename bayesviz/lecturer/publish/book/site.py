@@ -1,6 +1,5 @@
 """Put the book together: each edition's pages, the downloads, and Python for the browser."""
 
-import html
 import json
 import pickle
 import shutil
@@ -32,6 +31,8 @@ def build_book(contents: Contents, out: Path, language: str | None) -> None:
     editions = read_editions(contents, language)
     _check_destination(out, contents)
     _check_homework(contents, editions)
+    for lesson in editions[0].lessons:
+        running.check_is_python(lesson)
     cache = cache_in(contents.folder)
     site = _inside("python", _python(cache / "python"))  # first, as it may need the network
 
@@ -59,8 +60,9 @@ def _check_destination(out: Path, contents: Contents) -> None:
         raise InputError(
             f"The book can't go in {out}.", "Give it a folder of its own, such as site."
         )
-    if (out / "index.html").exists() and not (out / MANIFEST).exists():
-        raise InputError(f"{out} holds another site.", "Name another folder, or empty that one.")
+    others = [path for path in out.glob("[!.]*") if path.name != "CNAME"]  # which names a domain
+    if others and not (out / MANIFEST).exists():
+        raise InputError(f"{out} holds other files.", "Name a new or empty folder for the book.")
 
 
 def _check_homework(contents: Contents, editions: list[Edition]) -> None:
@@ -121,7 +123,7 @@ def _edition(
 
 def _sphinx(folder: Path, sources: list[str], title: str, language: str) -> Files:
     settings = {
-        "html_title": html.escape(title),
+        "html_title": title,
         "include_patterns": ",".join(sources),
         "language": {"zh": "zh_CN"}.get(language, language),
     }
