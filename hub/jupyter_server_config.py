@@ -5,10 +5,6 @@ c = get_config()  # noqa: F821
 # Optional: gets a live figure's frames to the browser sooner. See bayesviz/server.py.
 c.ServerApp.jpserver_extensions = {"bayesviz.server": True}
 
-# Where jupytext is installed, it pairs each lesson with its text in notebooks/src, and refuses to
-# open one that a pull has left newer than that text.
-c.ServerApp.jpserver_extensions["jupyterlab_jupytext"] = False
-
 # Students leave kernels running, and each holds memory. Saved notebooks are not touched.
 c.MappingKernelManager.cull_idle_timeout = 3600
 c.MappingKernelManager.cull_connected = True

@@ -182,7 +182,7 @@ def test_a_second_build_follows_the_changes_and_runs_nothing_again(lecturer, sit
     for name in "waiting_times.html", "notebooks/waiting_times.ipynb":
         assert "Two pumps" in (folder / "site" / name).read_text("utf-8")
     page = (folder / "site/waiting_times.html").read_text("utf-8")
-    (anchor,) = re.findall(r'href="#([^"]+)">Skip', page)
+    (anchor,) = re.findall(r'href="#([^"]+)">Skip</a>', page)
     assert f'<h2>1. To do<a class="headerlink" href="#{anchor}"' in page
     index = (folder / "site/index.html").read_text("utf-8")
     assert "<b>" not in index and "&amp;lt;" not in index

@@ -19,7 +19,7 @@ function slidesOf(article) {
   const slides = [];
   let heading, slide;
   for (const block of blocksOf(article)) {
-    if (block.matches(".bv-place, .bv-bar")) continue;
+    if (block.matches("span[id]:empty, .bv-bar")) continue; // such a span is a link's target
     if (block.matches("h1, h2, h3")) {
       [heading, slide] = [block, null];
       continue;
