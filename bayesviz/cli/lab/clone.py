@@ -1,11 +1,10 @@
 """What git knows of the lessons in a clone. Names are relative to its notebooks/ folder."""
 
-import json
 import os
 import subprocess
 from pathlib import Path, PurePosixPath
 
-from ...lecturer.publish.contents import FILE
+from ...lecturer.publish.contents import FILE, was_saved_by_jupyter
 
 # `git status --porcelain` codes.
 EDITED, DELETED, UNTRACKED = " M", " D", "??"
@@ -63,7 +62,7 @@ class Clone:
             if code not in (EDITED, DELETED) or is_source(name):
                 continue
             may_be_rebuilt = self._inputs_changed or any(map(is_source, self.status))
-            if not may_be_rebuilt or _was_saved_by_jupyter(self.lessons / name):
+            if not may_be_rebuilt or was_saved_by_jupyter(self.lessons / name):
                 edits.append(name)
         return edits
 
@@ -82,11 +81,3 @@ def is_source(name: str) -> bool:
     """Whether the lessons are built from this file, which a student does not need."""
     path = PurePosixPath(name)
     return name == FILE or ("src" in path.parts and path.suffix in (".md", ".po", ".mo"))
-
-
-def _was_saved_by_jupyter(path: Path) -> bool:
-    """A notebook that we built notes no version of Python."""
-    try:
-        return "version" in json.loads(path.read_bytes())["metadata"]["language_info"]
-    except (OSError, ValueError, TypeError, KeyError):
-        return False

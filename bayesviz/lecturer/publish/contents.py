@@ -1,6 +1,7 @@
 """A lessons folder's contents file: its title, its language, and its lessons in order."""
 
 import difflib
+import json
 import re
 import tomllib
 from dataclasses import dataclass
@@ -77,6 +78,14 @@ def named(name: str, sources: list[Path]) -> Path | None:
         if wanted == stem or (wanted.isdecimal() and stem.startswith(f"{int(wanted):02}_")):
             return source
     return None
+
+
+def was_saved_by_jupyter(path: Path) -> bool:
+    """A notebook that we built notes no version of Python."""
+    try:
+        return "version" in json.loads(path.read_bytes())["metadata"]["language_info"]
+    except (OSError, ValueError, TypeError, KeyError):
+        return False
 
 
 def _settings(path: Path) -> dict[str, Any]:

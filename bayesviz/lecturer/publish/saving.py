@@ -11,7 +11,7 @@ from ..console import say, warn
 from ..record.folder import write
 from . import notebooks
 from .cache import cache_in, results
-from .contents import FILE, Contents
+from .contents import FILE, Contents, was_saved_by_jupyter
 from .edition import Edition
 from .lesson import Lesson
 
@@ -36,14 +36,13 @@ def write_notebooks(contents: Contents, lessons: list[Lesson]) -> None:
 
 
 def write_practice_copy(path: Path, text: str, contents: Contents) -> None:
-    # Its cells' ids say nothing of their text, but only Jupyter notes Python's version.
-    was_saved = "version" in _stored(path).get("metadata", {}).get("language_info", {})
-    _replace(path, text, was_saved, contents)
+    _replace(path, text, was_saved_by_jupyter(path), contents)  # its ids say nothing of its text
 
 
 def is_current(path: Path, lesson: Lesson) -> bool:
-    """Whether a notebook has the cells of its source."""
-    return _sources(_stored(path)) == [cell.source for cell in notebooks.cells_of(lesson)]
+    """Whether a notebook has the cells of its source, and the outputs of a build."""
+    wanted = [cell.source for cell in notebooks.cells_of(lesson)]
+    return _sources(_stored(path)) == wanted and not was_saved_by_jupyter(path)
 
 
 def write_changed(path: Path, content: bytes) -> None:

@@ -1,5 +1,6 @@
 """What the build makes of a contents file and its lessons, before any code runs."""
 
+import json
 import re
 import tomllib
 
@@ -9,7 +10,8 @@ from bayesviz.course.answer_key import exercise_in
 from bayesviz.lecturer.publish.contents import Contents, our_sources
 from bayesviz.lecturer.publish.edition import Edition
 from bayesviz.lecturer.publish.lesson import read
-from bayesviz.lecturer.publish.notebooks import cells_of
+from bayesviz.lecturer.publish.notebooks import cells_of, notebook_of
+from bayesviz.lecturer.publish.saving import is_current
 
 LESSON = """# Mine
 
@@ -222,6 +224,16 @@ def test_only_the_opening_imports_are_folded(folder):
     assert folded.tags == ("hide-input",)
     assert "    sep,\n)\n\nimport bayesviz as bv\n\nbv.load_checks(" in folded.source
     assert (rest.source, rest.line, rest.tags) == ("# Data\nx = 1\nimport sys", 9, ())
+
+
+def test_a_notebook_that_jupyter_has_saved_is_built_again_for_the_book(folder):
+    folder.write("a.md", "# A")
+    notebook = notebook_of(lesson := read(folder.path / "a.md"), [])
+    folder.write("a.ipynb", json.dumps(notebook))
+    assert is_current(folder.path / "a.ipynb", lesson)
+    notebook.metadata.language_info.version = "3.12.1"
+    folder.write("a.ipynb", json.dumps(notebook))
+    assert not is_current(folder.path / "a.ipynb", lesson)
 
 
 def test_a_new_folder_names_every_lesson_and_replaces_nothing(folder):
