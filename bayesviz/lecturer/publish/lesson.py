@@ -27,7 +27,7 @@ TAGS = ("answer", "wrong", "hide-input", "jupyter-only", "varies")
 _CHECK = re.compile(r"""^bv\.check\(\s*["']([\w.-]+)["'].*""", re.MULTILINE | re.DOTALL)
 _ANY_CHECK = re.compile(r"^[^#\n]*\bbv\.check\(", re.MULTILINE)
 _SOLUTION = re.compile(r"<details\b(?:(?!</details>).)*?```python.*?</details>", re.DOTALL)
-_PYTHON_BLOCK = re.compile(r"```python\n(.*?)```", re.DOTALL)
+_PYTHON_BLOCK = re.compile(r"```python[^\n]*\n(.*?)```", re.DOTALL)
 _SENTENCE = re.compile(r" .*[.?!]\W?$")
 
 

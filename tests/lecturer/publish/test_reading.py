@@ -125,6 +125,11 @@ def test_a_lesson_saved_on_windows_is_the_same_lesson(folder):
     assert read(folder.path / "a.md") == clean
 
 
+def test_a_space_after_a_solution_s_fence_changes_nothing(folder):
+    folder.write("a.md", LESSON.replace("```python", "```python "))
+    assert read(folder.path / "a.md").exercises[0].solution.source == "answer = 4\n"
+
+
 def test_links_follow_the_contents(folder):
     links = "[a](02_bayes_decision_rule.ipynb#x) [b](04_shared_covariance.ipynb) [c](src/b.md)"
     shown = "`[d](gone.ipynb)` $[0, 1](x)$ [e](https://example.org/f.ipynb) [f](homework/hw1.ipynb)"
