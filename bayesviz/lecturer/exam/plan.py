@@ -1,0 +1,104 @@
+"""What an exam asks, and which numbers each of its versions gets."""
+
+import hashlib
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ...bad_input import InputError
+from ...course.variants import CannotDraw, Variant, draw_variant
+from ...language import in_language
+
+MOST_VERSIONS = 1000
+_LESSONS_OWN = 0  # the seed of the numbers that the lesson shows, with their solution
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str  # of its exercise
+    source: str  # which `draw_variant` runs
+    points: float = 1
+    lesson_title: str = ""
+    varies: bool = True
+    room: float | None = None  # for working on paper, in centimetres
+
+
+@dataclass(frozen=True)
+class Exam:
+    title: str
+    instructions: str  # plain text
+    language: str
+    seed: int
+    versions: int
+    questions: tuple[Question, ...]
+    # What the lecturer should know. The command prints these when its work is done.
+    remarks: list[str] = field(default_factory=list, compare=False)
+
+    @property
+    def points(self) -> float:
+        return sum(question.points for question in self.questions)
+
+    def remark(self, text: str) -> None:
+        if text not in self.remarks:
+            self.remarks.append(text)
+
+    def variants(self, question: Question) -> Iterator[Variant]:
+        """One for each version. They repeat only when the exercise has no other numbers.
+
+        They depend on the seed and the exercise alone, so more versions or other questions
+        leave the first ones as they were.
+        """
+        seeds = []
+        for seed, variant in itertools.islice(self._different(question), self.versions):
+            seeds.append(seed)
+            yield variant
+        if len(seeds) == self.versions:
+            return
+        if len(seeds) == 1:
+            self.remark(f"Exercise {question.name} has no variants, so all versions share it.")
+        else:
+            self.remark(
+                f"Exercise {question.name} gave only {len(seeds)} different variants, so they "
+                f"repeat from version {len(seeds) + 1}."
+            )
+        for seed in itertools.islice(itertools.cycle(seeds), self.versions - len(seeds)):
+            yield self._draw(question, seed)
+
+    def _different(self, question: Question) -> Iterator[tuple[int, Variant]]:
+        """Each variant once, with its seed. The lesson's own comes last, as students know it."""
+        own = self._draw(question, _LESSONS_OWN)
+        seen, misses = {_fingerprint(own)}, 0
+        for attempt in itertools.count() if question.varies else ():
+            seed = 1 + _digest(f"{self.seed} {question.name} {attempt}")
+            variant = self._draw(question, seed)
+            if (fingerprint := _fingerprint(variant)) not in seen:
+                seen.add(fingerprint)
+                misses = 0
+                yield seed, variant
+            elif (misses := misses + 1) > _patience(len(seen)):
+                break
+        yield _LESSONS_OWN, own
+
+    def _draw(self, question: Question, seed: int) -> Variant:
+        try:
+            with in_language(self.language):
+                return draw_variant(question.name, question.source, seed)
+        except CannotDraw as error:
+            raise InputError(
+                f"A variant of exercise {question.name} can't be drawn: {str(error).rstrip('.')}.",
+                "Correct the exercise, or leave it out.",
+            ) from error
+
+
+def _patience(found: int) -> int:
+    """After so many repeats in a row, one more variant as likely as the rest has a chance of 1%."""
+    return 50 + 5 * found
+
+
+def _fingerprint(variant: Variant) -> int:
+    return _digest(repr(variant.numbers))
+
+
+def _digest(text: str) -> int:
+    """63 bits that tell nothing of the text, so that one paper tells nothing of another."""
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8]) >> 1
