@@ -6,9 +6,9 @@ import { places, startFigures } from "./figures.js";
 import { startFolding } from "./folding.js";
 import { startHandout } from "./handout.js";
 import { languageLinks } from "./language.js";
-import { LEFT_OFF, recall, remember } from "./memory.js";
 import { pieceAt, placeInView, placeOf, scrollToPlace, sectionAt, takeArrival } from "./place.js";
 import { startSlides } from "./slides.js";
+import { LEFT_OFF, recall, remember } from "./store.js";
 import { startTour } from "./tour.js";
 
 const NOTING_DELAY = 300; // milliseconds

@@ -1,9 +1,9 @@
 // Adds to the front page what only this browser knows: the exercises solved, and where the reader left off.
 
-import { LEFT_OFF, recall } from "./memory.js";
 import { fragment } from "./place.js";
 import { element } from "./python.js";
 import settings from "./settings.js";
+import { LEFT_OFF, recall } from "./store.js";
 
 const { words } = settings;
 

@@ -1,8 +1,8 @@
 // One switch, for every lesson, that hides the code of derivations and leaves their results.
 
-import { recall, remember } from "./memory.js";
 import { element } from "./python.js";
 import settings from "./settings.js";
+import { recall, remember } from "./store.js";
 
 const KEY = "bayesviz-hides-derivation-code";
 
