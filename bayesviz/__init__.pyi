@@ -1,5 +1,6 @@
 from . import symbolic as symbolic
 from .course.checks import check as check
+from .course.checks import figure_of as figure_of
 from .course.checks import load_checks as load_checks
 from .data import load_dataset as load_dataset
 from .data import read_table as read_table

@@ -15,8 +15,8 @@ OURS = 'lint.isort.known-first-party = ["bayesviz"]'
 
 with tempfile.TemporaryDirectory() as folder:
     for lesson in map(read, our_sources()):
-        for name, source in lesson.key.items():
-            Path(folder, f"exercise_{name}.py").write_text(source + "\n", encoding="utf-8")
+        for one in lesson.exercises:
+            Path(folder, f"exercise_{one.name}.py").write_text(one.answer.source + "\n", "utf-8")
     settings = [f"--config={setting}" for setting in (CONFIG, PROVIDED, OURS)]
     statuses = [
         subprocess.call([sys.executable, "-m", "ruff", *action, *settings, folder])

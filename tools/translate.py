@@ -22,6 +22,8 @@ COMPILED = f"bayesviz/locale/{LANGUAGE}/LC_MESSAGES/bayesviz.mo"
 MASTERS = "notebooks/src/homework"
 # The catalogues of the package's own messages, and their files. The first match takes a file.
 PARTS = {
+    "quiz": ["bayesviz/lecturer/exam/quiz/**/*.py"],
+    "exam": ["bayesviz/lecturer/exam/**/*.py"],
     "publish": ["bayesviz/lecturer/publish/**/*.py"],
     "homework": [
         "bayesviz/course/homework/**/*.py",

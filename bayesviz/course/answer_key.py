@@ -4,27 +4,23 @@ A check is a few lines of Python that end in an exercise, such as `Numbers(4, hi
 The build packs them into the notebook's first cell, in base64 so that no answer is read by
 accident. That keeps no secret: every lesson shows its solutions.
 
-Students keep their notebooks, so the packed form and the names in `_PRELUDE` must not change.
+The build sets `__question__` and `__solution__` at the top of a check, so that an exercise can be
+shown again with other numbers.
+
+Students keep their notebooks, so the packed form must not change.
 """
 
-import ast
 import base64
 import functools
 import json
 import re
 from pathlib import Path
-from typing import Any
 
+from .answer_cell import run_check
 from .exercises import Exercise
 
 Key = dict[str, str]  # the source of each exercise's check, by the exercise's name
 
-_PRELUDE = """
-import numpy as np
-import bayesviz as bv
-from bayesviz.course.exercises import Choice, Formula, Function, Numbers, Satisfies
-from bayesviz.course.working import Working
-"""
 _CALL = re.compile(r'^bv\.load_checks\(\s*"(.*?)"', re.MULTILINE)
 
 
@@ -56,17 +52,4 @@ def exercise_in(source: str) -> Exercise:
     >>> exercise_in("side = 3\\nNumbers(side**2)").expected
     9
     """
-    names: dict[str, Any] = {}
-    exec(_PRELUDE, names)
-    program = ast.parse(source)
-    last = program.body.pop() if program.body else None
-    exec(compile(program, "<check>", "exec"), names)
-    if isinstance(last, ast.Expr):
-        exercise = eval(compile(ast.Expression(last.value), "<check>", "eval"), names)
-        if isinstance(exercise, Exercise):
-            exercise.variables.update(names)
-            return exercise
-    raise ValueError(
-        "It must end with Numbers(…), Formula(…), Choice(…), Function(…), Satisfies(…) "
-        "or Working(…)."
-    )
+    return run_check(source)[0]

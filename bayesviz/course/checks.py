@@ -8,11 +8,12 @@ from typing import Any
 
 from ..language import _, current_language, edition
 from ..phrases import half_width
-from .answer_key import Key, exercise_in, key_in, unpacked
+from .answer_key import Key, key_in, unpacked
 from .compare import is_blank
 from .exercises import Exercise, Unattempted
 from .feedback import Feedback
 from .shipped import LESSONS
+from .variants import draw_variant
 
 _loaded: Key = {}
 
@@ -25,16 +26,36 @@ def load_checks(packed: str) -> None:
     _loaded.update(unpacked(packed))
 
 
-def _find(name: str) -> Exercise:
+def source_of(exercise: str) -> tuple[str, str]:
+    """An exercise's name as the lesson has it, and the source of its check."""
+    name = half_width(str(exercise)).strip()
     key = _loaded or _our_key(name, current_language())
     if name in key:
-        return exercise_in(key[name])
+        return name, key[name]
     if key:
         raise ValueError(f"There is no exercise {name!r}. Choose from {', '.join(key)}.")
     raise ValueError(
         f"There is no exercise {name!r}. Run the lesson's first cell, and name the exercise as "
         'the lesson does, such as "3.1".'
     )
+
+
+def _find(name: str, variant: int) -> Exercise:
+    return draw_variant(*source_of(name), variant).exercise
+
+
+def figure_of(exercise: str) -> Any:
+    """The picture that an exercise asks about. `bayesviz build` writes this call into the lesson.
+
+    >>> figure_of("3.7").xlabel
+    'x₁'
+    """
+    variant = draw_variant(*source_of(exercise), 0)
+    if variant.handle is None:
+        return variant.figure()
+    import bayesviz  # the book has a `live` of its own, with no widgets
+
+    return bayesviz.live(variant.with_handle(), answer=variant.handle)
 
 
 @functools.cache
@@ -47,10 +68,11 @@ def _our_key(name: str, language: str) -> Key:
     return {}
 
 
-def check(exercise: str, answer: Any = ..., *, hints: int = 0) -> Feedback:
+def check(exercise: str, answer: Any = ..., *, hints: int = 0, variant: int = 0) -> Feedback:
     """Say whether an answer is right and, if not, what is wrong. No answer makes it raise.
 
     Text is read as mathematics. Where working is asked for, `hints` reveals so many of our steps.
+    `variant` is the number that `another` shows, and 0 stands for the lesson's own numbers.
 
     >>> check("13.3", "w_0 + ln(q/(1-q))")
     Exercise 13.3: ✓ Correct.
@@ -61,9 +83,9 @@ def check(exercise: str, answer: Any = ..., *, hints: int = 0) -> Feedback:
     unattempted = Feedback(
         name, "unattempted", _("Replace the ... with your answer, and run the cell again.")
     )
-    if is_blank(answer) and not (hints and _find(name).form().steps):
+    if is_blank(answer) and not (hints and _find(name, variant).form().steps):
         return unattempted  # without working out the expected values, so Run All is quick
-    task = _find(name)
+    task = _find(name, variant)
     try:
         with warnings.catch_warnings(action="ignore"):
             return replace(task.judge(answer, hints), exercise=name)

@@ -118,6 +118,24 @@ def same_numbers(
     return bool(np.isclose(got, want, tolerance, np.where(sizes <= noise, noise, 0)).all())
 
 
+def is_within(answer: Any, expected: Any, distance: float, any_order: bool = False) -> bool:
+    """Whether each entry is at most that far from the expected one.
+
+    >>> is_within(0.1, 0, 0.1), is_within([1, 2.2], [1, 2], 0.1)
+    (True, False)
+    """
+    want = as_numbers(expected).squeeze()
+    try:
+        got = as_numbers(answer).squeeze()
+    except (TypeError, ValueError, ArithmeticError):
+        return False
+    if got.shape != want.shape:
+        return False
+    if any_order:
+        got, want = np.sort(got, None), np.sort(want, None)
+    return bool((abs(got - want) <= distance + _ROUNDING).all())
+
+
 def has_three_figures(answer: Any, expected: Any) -> bool:
     """Whether each decimal is within half a unit of the expected number's third figure.
 

@@ -17,7 +17,14 @@ import numpy as np
 
 from ..language import _
 from ..phrases import is_wide, listed, sentence, sentences
-from .compare import THREE_FIGURES, as_numbers, has_three_figures, same_choice, same_numbers
+from .compare import (
+    THREE_FIGURES,
+    as_numbers,
+    has_three_figures,
+    is_within,
+    same_choice,
+    same_numbers,
+)
 from .feedback import Feedback
 from .form import Form
 from .mistakes import formula_mistake, number_mistake
@@ -84,6 +91,15 @@ class Exercise:
         feedback = self.judge(answer)
         return None if feedback else feedback.message
 
+    def clash(self) -> tuple[str, str | None] | None:
+        """The first known mistake that is not told its own words: those, and what it is told.
+
+        >>> Numbers(2 * 2, mistakes=[(2 + 2, "Multiply.")]).clash()
+        ('Multiply.', None)
+        """
+        told = ((message, self.fault(mistake)) for mistake, message in self.mistakes)
+        return next(((message, fault) for message, fault in told if fault != message), None)
+
     def _fault(self, answer: Any) -> str | None:
         difference = self._difference(answer, self.expected)
         if difference is not None:
@@ -99,6 +115,7 @@ class Exercise:
 class Numbers(Exercise):
     """A number, vector or matrix, to three significant figures unless `tolerance` says otherwise.
 
+    A value that is read off a picture may be out by `within` instead. Otherwise,
     Python integers must be exact. `expected` may be a function of no arguments, if it is slow.
 
     >>> Numbers([1, 2]).fault(3)
@@ -106,6 +123,7 @@ class Numbers(Exercise):
     """
 
     tolerance: float | None = None
+    within: float | None = None
     any_order: bool = False
     any_scale: bool = False
 
@@ -133,6 +151,8 @@ class Numbers(Exercise):
         target = target() if callable(target) else target
         if tolerance is None:
             tolerance = _EXACT if isinstance(target, int) else THREE_FIGURES
+        if self.within is not None and is_within(answer, target, self.within, self.any_order):
+            return None
 
         loose = {"any_order": self.any_order, "any_scale": self.any_scale}
         if same_numbers(answer, target, tolerance, **loose) and (

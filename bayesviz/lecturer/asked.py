@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from string import ascii_uppercase
 
+from ..course.fields import values_in
 from ..course.homework._marking.notation import is_number
 from ..course.homework._marking.solutions import Asked
-from ..course.homework._notebook.fields import values_in
 from ..course.homework._notebook.outline import Question
 from .choice_cells import option_lists
 

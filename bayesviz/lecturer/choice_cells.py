@@ -7,7 +7,7 @@ import string
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..course.homework._notebook.fields import without_comments
+from ..course.fields import without_comments
 from ..course.homework._notebook.outline import A_LIST, Option
 
 _OPTION = re.compile(r"^ *[-*+] +\(([A-Z])\) +(.*(?:\n +(?![-*+] +\([A-Z]\))\S.*)*)", re.M)

@@ -2,7 +2,7 @@
 
 import re
 
-from ..course.homework._notebook.fields import without_comments
+from ..course.fields import without_comments
 from ..course.homework._notebook.outline import Cell
 from ..language import N_, _
 

@@ -14,9 +14,9 @@ import jupytext
 import nbformat
 import numpy as np
 
+from ..course.fields import without_comments
 from ..course.homework._marking.hidden_tests import VISIBLE
 from ..course.homework._marking.solutions import PROVIDED, SHARED, SOLUTION
-from ..course.homework._notebook.fields import without_comments
 from ..course.homework._notebook.outline import Cell, Outline, Part, Question
 from ..course.shipped import LESSONS
 from ..language import _, current_language, in_language, pgettext

@@ -10,8 +10,8 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 
 from bayesviz.cli import main
+from bayesviz.course.fields import in_markdown, values_in
 from bayesviz.course.homework import own_numbers
-from bayesviz.course.homework._notebook.fields import in_markdown, values_in
 from bayesviz.course.homework._notebook.outline import Outline
 from bayesviz.course.homework._notebook.submission import parse
 from bayesviz.course.homework._run.plan import plan

@@ -10,8 +10,8 @@ import pytest
 import sympy as sp
 
 from bayesviz.cli import main
+from bayesviz.course.fields import values_in
 from bayesviz.course.homework._marking.hidden_tests import judge, load_tests
-from bayesviz.course.homework._notebook.fields import values_in
 from bayesviz.course.homework._notebook.variants import pick
 from bayesviz.language import in_language
 from bayesviz.lecturer.master import Master

@@ -8,7 +8,7 @@ import os
 from IPython.display import DisplayHandle, Markdown
 
 from ...language import _
-from ._notebook.fields import in_markdown, values_in
+from ..fields import in_markdown, values_in
 from ._notebook.telling import GRADING
 from ._notebook.variants import pick, unpacked, unseal
 

@@ -11,9 +11,9 @@ from importlib import metadata
 from pathlib import Path
 from typing import NotRequired, TypedDict
 
+from ...course.fields import Values, in_plain_text, values_in
 from ...course.homework._marking.outcomes import RIGHT, UNCHECKED, as_sentence
 from ...course.homework._marking.values import Shown
-from ...course.homework._notebook.fields import Values, in_plain_text, values_in
 from ...course.homework._notebook.submission import Submission, parse
 from ...course.homework._run.runner import Limits
 from ...language import _, in_language

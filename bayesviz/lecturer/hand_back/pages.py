@@ -14,6 +14,7 @@ from typing import Any
 
 import jinja2
 
+from ...course import fields
 from ...course.homework._marking.outcomes import (
     NOT_ATTEMPTED,
     NOT_REACHED,
@@ -22,7 +23,6 @@ from ...course.homework._marking.outcomes import (
     WRONG,
     term,
 )
-from ...course.homework._notebook import fields
 from ...course.homework._notebook.outline import Question
 from ...language import _, in_language
 from ..master import Master

@@ -44,12 +44,13 @@ def _digests(files: dict[str, Path]) -> dict[str, str]:
 
 
 def _inputs(lesson: Lesson) -> str:
-    """Stands for all that decides how a lesson runs. Its prose is no part of that."""
+    """Stands for all that decides how a lesson runs. Only prose with fields is part of that."""
     code = [cell for cell in lesson.cells if cell.kind == "code"]
     for exercise in lesson.exercises:
         code += [exercise.solution, exercise.answer, *exercise.wrong]
     sources = [(cell.source, cell.tags) for cell in code]
-    return digest(toolchain(), sources, _digests(lesson.attached))
+    varying = [exercise.source for exercise in lesson.exercises if exercise.varies]
+    return digest(toolchain(), sources, varying, _digests(lesson.attached))
 
 
 def fresh_processes(count: int | None = None) -> ProcessPoolExecutor:

@@ -6,11 +6,13 @@ An exercise is four cells in a row. The reader sees the first two, and the last 
     text that holds the solution, with a python block
     a code cell tagged `answer`: the check, with its hint and known mistakes
     a code cell tagged `wrong`: answers that the check must refuse, a statement each
+
+Its question ends the text above it. Where the check draws its numbers, the fields of the question
+and the solution are filled with the lesson's own.
 """
 
 import ast
 import re
-import textwrap
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -20,14 +22,18 @@ from typing import Any
 from jupytext.myst import MystMetadataParsingError, myst_to_notebook
 
 from ...bad_input import InputError, located
+from ...course.answer_cell import defines
 from ...course.answer_key import Key
+from ...course.variants import draw_variant
+from ...language import _, in_language
 from .. import twins
+from . import exercise_text
+from .exercise_text import solution_code
 
 TAGS = ("answer", "wrong", "hide-input", "jupyter-only", "varies")
 _CHECK = re.compile(r"""^bv\.check\(\s*["']([\w.-]+)["'].*""", re.MULTILINE | re.DOTALL)
 _ANY_CHECK = re.compile(r"^[^#\n]*\bbv\.check\(", re.MULTILINE)
 _SOLUTION = re.compile(r"<details\b(?:(?!</details>).)*?```python.*?</details>", re.DOTALL)
-_PYTHON_BLOCK = re.compile(r"```python[^\n]*\n(.*?)```", re.DOTALL)
 _SENTENCE = re.compile(r" .*[.?!]\W?$")
 
 
@@ -47,6 +53,11 @@ class Exercise:
     solution: Cell
     answer: Cell
     wrong: list[Cell]
+    source: str  # the check, with the question and the solution, which may have fields
+
+    @property
+    def varies(self) -> bool:
+        return defines(self.source, "variant")
 
 
 @dataclass(frozen=True)
@@ -69,7 +80,7 @@ class Lesson:
 
     @property
     def key(self) -> Key:
-        return {exercise.name: exercise.answer.source for exercise in self.exercises}
+        return {exercise.name: exercise.source for exercise in self.exercises}
 
     def exercise_at(self, cell: Cell) -> Exercise | None:
         """The exercise that is answered in a cell."""
@@ -87,9 +98,13 @@ def read(path: Path, language: str = "en", translate: twins.Translate | None = N
             raise InputError("The lesson has no title.", "Begin with a line such as `# My title`.")
         if translate:
             cells = [_translated(cell, translate) for cell in cells]
+        exercises = _exercises(cells)
         shown = [cell for cell in cells if not _is_hidden(cell)]
+        for exercise in exercises:
+            with located(f"line {exercise.answer.line}"):
+                shown = _as_set(shown, exercise, language)
         needs, files = (_listed(front_matter.get(name)) for name in ("needs", "files"))
-        return Lesson(path, language, shown, _exercises(cells), needs, files)
+        return Lesson(path, language, shown, [*map(_solved_as_set, exercises)], needs, files)
 
 
 def parsed(path: Path) -> tuple[list[Cell], dict[str, Any]]:
@@ -125,7 +140,7 @@ def translated_source(path: Path, translate: twins.Translate) -> str:
     """A lesson's whole file, in another language."""
     rest, done = path.read_text(encoding="utf-8"), ""
     for cell in parsed(path)[0]:
-        before, _, rest = rest.partition(cell.source)
+        before, _source, rest = rest.partition(cell.source)
         done += before + _translated(cell, translate).source
     return done + rest
 
@@ -170,14 +185,15 @@ def _exercises(cells: list[Cell]) -> list[Exercise]:
     exercises: list[Exercise] = []
     for start, end in zip(starts, [*starts[1:], None], strict=False):
         with located(f"line {cells[start].line}"):
-            exercise = _exercise(cells[start], cells[start + 1 : end])
+            above = next(cell for cell in reversed(cells[:start]) if cell.kind == "markdown")
+            exercise = _exercise(above, cells[start], cells[start + 1 : end])
             if exercise.name in (earlier.name for earlier in exercises):
                 raise InputError(f"There is already an exercise {exercise.name}.", "Rename one.")
         exercises.append(replace(exercise, wrong=[*_statements(exercise.wrong)]))
     return exercises
 
 
-def _exercise(question: Cell, following: list[Cell]) -> Exercise:
+def _exercise(above: Cell, question: Cell, following: list[Cell]) -> Exercise:
     call = _CHECK.search(question.source)
     if not call or len(_ANY_CHECK.findall(question.source)) > 1:
         raise InputError(
@@ -199,10 +215,38 @@ def _exercise(question: Cell, following: list[Cell]) -> Exercise:
             "Follow its cell with <details><summary>Solution</summary>, a ```python block that "
             "gives the answer, and </details>.",
         )
-    code = "\n".join(map(textwrap.dedent, _PYTHON_BLOCK.findall(solution[0])))
+    code = solution_code(solution[0])
     line = text.line + text.source[: text.source.index("```python", solution.start())].count("\n")
     wrong = [cell for cell in following if "wrong" in cell.tags]
-    return Exercise(name, question.line, call[0], Cell("code", code, line + 1), answers[0], wrong)
+    source = exercise_text.with_texts(answers[0].source, name, above.source, solution[0])
+    block = Cell("code", code, line + 1)
+    return Exercise(name, question.line, call[0], block, answers[0], wrong, source)
+
+
+def _as_set(cells: list[Cell], exercise: Exercise, language: str) -> list[Cell]:
+    """The cells, with an exercise's figure, and the lesson's own numbers in its fields."""
+    cells = list(cells)
+    own = next(k for k, cell in enumerate(cells) if cell.line == exercise.line)
+    above = max(k for k in range(own) if cells[k].kind == "markdown")
+    if exercise.varies:
+        parts = exercise_text.filled(
+            exercise.name, exercise.source, cells[above].source, cells[own + 1].source
+        )
+        for place, text in zip((above, own + 1), parts, strict=True):
+            cells[place] = replace(cells[place], source=text)
+    if defines(exercise.source, "figure"):
+        with in_language(language):
+            title = _("Figure: exercise {name}").format(name=exercise.name)
+        code = f'# {title}\nbv.figure_of("{exercise.name}")'
+        cells.insert(own, Cell("code", code, exercise.answer.line - 1, ("hide-input",)))
+    return cells
+
+
+def _solved_as_set(exercise: Exercise) -> Exercise:
+    if not exercise.varies:
+        return exercise
+    code = solution_code(draw_variant(exercise.name, exercise.source, 0).solution)
+    return replace(exercise, solution=replace(exercise.solution, source=code))
 
 
 def _statements(cells: list[Cell]) -> Iterator[Cell]:

@@ -97,6 +97,8 @@ def _steps(lesson: Lesson) -> Iterator[Cell]:
         yield trial(one.solution.line, f"try_solution{one.name, one.solution.source, one.call!r}")
         for wrong in one.wrong:
             yield trial(wrong.line, f"try_wrong{one.name, wrong.source, one.call!r}")
+        if one.varies:
+            yield trial(one.answer.line, f"try_variants{one.name, one.source, one.call!r}")
     yield Cell("code", TRY_FIGURES, 0, ("trial",))
 
 

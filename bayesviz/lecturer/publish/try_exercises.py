@@ -1,12 +1,20 @@
 """Run in a lesson's kernel once its cells have run, to try each exercise as a student would."""
 
+import ast
 from contextlib import chdir
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from ...course.answer_key import exercise_in
 from ...course.feedback import Feedback
+from ...course.variants import CannotDraw, Variant, draw_variant
 from ...phrases import sentences
+from ...view.scene import scenes_in
+from .exercise_text import solution_code
+
+SEEDS = 50
+SEEDS_WITH_SYMPY = 8  # a formula takes a hundred times as long as a number to check
+SEEDS_WITH_FIGURE = 10
 
 _variables: dict[str, dict[str, Any]] = {}  # the lesson's, as they stood at each exercise
 
@@ -40,16 +48,44 @@ def try_answer(name: str, source: str) -> None:
     for entry in exercise.mistakes:
         if not (isinstance(entry, tuple | list) and len(entry) == 2 and isinstance(entry[1], str)):
             raise ExerciseError(f'Give each mistake of exercise {name} as (answer, "what to say").')
-        mistake, message = entry
-        if (fault := exercise.fault(mistake)) is None:
+    if clash := exercise.clash():
+        message, fault = clash
+        if fault is None:
             raise ExerciseError(
                 f'Exercise {name} accepts the mistake that should be told "{message}" '
                 "Choose numbers that set it apart from the right answer."
             )
-        if fault != message:
-            raise ExerciseError(
-                f'In exercise {name}, the mistake that should be told "{message}" is told "{fault}"'
-            )
+        raise ExerciseError(
+            f'In exercise {name}, the mistake that should be told "{message}" is told "{fault}"'
+        )
+
+
+def try_variants(name: str, source: str, call: str) -> None:
+    """Each of many variants can be drawn and shown, and its printed solution is marked right.
+
+    Drawing one has already made sure of its known mistakes.
+    """
+    is_slow = draw_variant(name, source, 0).exercise.form().kind in ("formula", "working")
+    for seed in range(1, 1 + (SEEDS_WITH_SYMPY if is_slow else SEEDS)):
+        try:
+            variant = draw_variant(name, source, seed)
+        except CannotDraw as error:
+            raise ExerciseError(str(error)) from None
+        try:
+            _try_variant(variant, call)
+        except Exception as error:
+            said = str(error) if isinstance(error, ExerciseError) else _said(error)
+            raise ExerciseError(f"Exercise {name} fails with {variant.numbers}. {said}") from None
+
+
+def _try_variant(variant: Variant, call: str) -> None:
+    variant.exercise.verify()
+    if variant.seed <= SEEDS_WITH_FIGURE and (drawing := variant.figure()):
+        for scene in scenes_in(drawing):
+            scene.panel()
+    check = ast.parse(call.strip()).body[0].value  # type: ignore[attr-defined]
+    check.keywords.append(ast.keyword("variant", ast.Constant(variant.seed)))
+    try_solution(variant.name, solution_code(variant.solution), ast.unparse(check))
 
 
 def try_untouched(name: str, call: str) -> None:

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 from tqdm import tqdm
 
 from ...bad_input import InputError
+from ...course.fields import values_in
 from ...course.homework._marking.hidden_tests import HiddenTest, load_tests, outcome_as_given
 from ...course.homework._marking.outcomes import NOT_ATTEMPTED, RAISED, RIGHT
 from ...course.homework._marking.trial import StudentError, call_on
-from ...course.homework._notebook.fields import values_in
 from ...course.homework._notebook.outline import Part
 from ..master import Master
 from .field_check import check_fields

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from ...bad_input import InputError
-from ...course.homework._notebook import fields
-from ...course.homework._notebook.latex_context import is_argument
+from ...course import fields
+from ...course.latex_context import is_argument
 from ..markers import PROSE
 from ..master import Master
 

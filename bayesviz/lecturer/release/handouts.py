@@ -12,7 +12,7 @@ from typing import Any, Concatenate, ParamSpec
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from ...course.homework._notebook.fields import FIELD, Values, in_markdown, in_plain_text, values_in
+from ...course.fields import FIELD, Values, in_markdown, in_plain_text, values_in
 from ...course.homework._notebook.outline import (
     ID_CELL,
     LANGUAGE_CELL,

@@ -13,8 +13,8 @@ import numpy as np
 
 from ....language import _, current_language, in_language
 from ....phrases import sentences
+from ...fields import Values, in_plain_text, values_in
 from ...mistakes import GUESSING_SECONDS, not_real, unusable
-from .._notebook.fields import Values, in_plain_text, values_in
 from ..checking import close, same
 from ..choices import right_choice
 from ..working import right_working

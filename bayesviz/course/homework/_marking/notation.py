@@ -13,7 +13,7 @@ from ....phrases import half_width, spelling
 from ....symbolic import define
 from ....symbolic.answers import Term, Undecided, Unreadable, as_latex, read
 from ...compare import is_blank
-from .._notebook.fields import in_plain_text
+from ...fields import in_plain_text
 from .kinds import NOT_READ, SEVERAL, SINGLE, Kind, as_collection, as_kind, symbols_in
 from .trial import Variables
 from .values import Shown, as_typeset, shown

@@ -16,8 +16,8 @@ from typing import Literal
 from ....language import N_, _
 from ....phrases import is_wide
 from ...colab_cell import IS_INSTALLED
+from ...fields import is_filling, without_comments
 from .._notebook.cell_code import as_python, statements
-from .._notebook.fields import is_filling, without_comments
 from .._notebook.outline import A_LIST, ID_CELL, LANGUAGE_CELL, LAST_CELL, Outline, Question
 from .._notebook.submission import Submission, SubmittedCell
 

@@ -8,9 +8,10 @@ import contextlib
 import functools
 import re
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import Any
 
-from ....phrases import listed
+from ..phrases import listed
 from .latex_context import runs_together
 
 Values = Mapping[str, Any]
@@ -120,6 +121,8 @@ def _written(field: re.Match[str], values: Values | None, place: str) -> str:
         value, form = value_of(field, values), field["format"] or ""
         if place == "formula":
             return _placed(_latex(value, form), field)
+        if place == "code" and isinstance(value, Fraction):
+            return f"({value})"
         if place == "code":
             return (_plain(value, form, "-") if form else repr(value)).replace("`", r"\x60")
         return _prose(value, form) if place == "prose" else _plain(value, form)
@@ -141,9 +144,12 @@ def _plain(value: Any, form: str, minus: str = "−") -> str:
     if _is_list(value):
         entries = [(_is_list(entry), _plain(entry, form, minus)) for entry in value]
         return listed(f"({text})" if is_inner else text for is_inner, text in entries)
+    if isinstance(value, Fraction) and form:
+        value = float(value)
     # Twelve figures hide the noise of a sum such as 0.1 + 0.2, and adding 0.0 the sign of -0.0.
     text = format(value + 0.0, form or ".12g") if isinstance(value, float) else format(value, form)
-    return re.sub("^-", minus, text) if isinstance(value, int | float) else " ".join(text.split())
+    is_number = isinstance(value, int | float | Fraction)
+    return re.sub("^-", minus, text) if is_number else " ".join(text.split())
 
 
 def _prose(value: Any, form: str) -> str:
@@ -164,7 +170,9 @@ def _latex(value: Any, form: str) -> str:
     if _is_list(value):
         return "(" + ", ".join(_latex(entry, form) for entry in value) + ")"
     text = _plain(value, form, "-")
-    if isinstance(value, int | float) and not isinstance(value, bool):
+    if isinstance(value, Fraction) and not form:
+        return re.sub(r"(\d+)/(\d+)", r"\\frac{\1}{\2}", text)
+    if isinstance(value, int | float | Fraction) and not isinstance(value, bool):
         text = re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", text)
         return text.replace("%", r"\%").replace(",", "{,}")
     # Typesetters disagree on how a sign is escaped within \text, so each stands outside it.
@@ -179,11 +187,12 @@ def _placed(latex: str, field: re.Match[str]) -> str:
         return rf"}}{{{latex}}}\text{{"
     is_negative, is_base = latex.startswith("-"), after.lstrip().startswith("^")
     is_product = r"\times" in latex and latex[0] not in "(\\"
+    is_fraction = latex.startswith(r"\frac")
     is_number = re.match(r"[-+\d]", latex)
     if (
         (is_negative and _AFTER_OPERATOR.search(before))
-        or (is_base and (is_negative or is_product))
-        or (is_number and runs_together(before, after))
+        or (is_base and (is_negative or is_product or is_fraction))
+        or ((is_number or is_fraction) and runs_together(before, after))
     ):
         latex = f"({{{latex}}})"
     return f"{{{latex}}}"
