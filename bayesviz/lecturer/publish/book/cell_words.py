@@ -42,7 +42,7 @@ def _of_answers() -> dict[str, str]:
         "entry": _("Entry {number}"),
         "matrix_entry": _("Row {row}, column {column}"),
         "choose_several": _("Choose all that apply."),
-        "choose_first": _("Choose an answer first."),
+        "choose_answer": _("Choose an answer first."),
         "fill_first": _("Fill in each empty box first."),
         "first_line": _("Start"),
         "goal": _("Goal"),

@@ -17,6 +17,7 @@ from ..lesson import Lesson
 from . import prose
 from .outputs import Run
 from .pages import data_file, figure_markup, raw
+from .practice import Practice
 from .running import on_the_page
 from .tour import tour
 
@@ -28,10 +29,15 @@ class Door:
     """`text` is the page, and `data` has the files that it fetches, by their paths in the site."""
 
     def __init__(
-        self, title: str, contents: Contents, lessons: list[Lesson], runs: list[list[Run]]
+        self,
+        title: str,
+        contents: Contents,
+        lessons: list[Lesson],
+        runs: list[list[Run]],
+        practice: Practice,
     ) -> None:
         self.data: dict[str, bytes] = {}
-        self._contents = contents
+        self._contents, self._practice = contents, practice
         self._titles = {one.name: prose.title(one) for one in lessons}
         cards = "".join(map(self._card, lessons, runs))
         body = self._opening(lessons[0]) + _part("lessons", _("Lessons"), "ol", cards)
@@ -40,8 +46,8 @@ class Door:
         as_text = "".join(f"\\{sign}" if sign in string.punctuation else sign for sign in title)
         parts = [
             f"# {as_text}",
-            raw(f'<div class="bv-door">{body}{_small_print()}</div>'),
-            "\n".join(["```{toctree}", ":hidden:", "", *self._titles, "```"]),
+            raw(f'<div class="bv-door">{body}{_small_print(practice.name)}</div>'),
+            "\n".join(["```{toctree}", ":hidden:", "", *self._titles, practice.name, "```"]),
         ]
         if 'class="math"' in body:  # Sphinx loads MathJax only for a formula that it has seen
             parts += [raw("<div hidden>"), "$x$", raw("</div>")]
@@ -60,6 +66,9 @@ class Door:
         links = f'<a class="bv-start" href="{first.name}.html">{start}</a>'
         if self._contents.routes:
             links += f'<a href="#routes">{choose}</a>'
+        if self._practice.has_exercises:
+            practise = _("Practice")
+            links += f'<a href="{self._practice.name}.html">{practise}</a>'
         resume = f'<a class="bv-resume" hidden><span>{go_on}</span></a>'
         return (
             f'<div class="bv-opening" id="cell-0"><p>{invitation}</p>'
@@ -145,7 +154,7 @@ def _part(name: str, heading: str, tag: str, content: str) -> str:
     return f'<h2 id="{name}">{heading}</h2><{tag} class="bv-{name}">{content}</{tag}>'
 
 
-def _small_print() -> str:
+def _small_print(practice: str) -> str:
     how = _(
         "There is nothing to install: Python runs in your browser. The exercises check themselves, "
         "and your answers stay in this browser. Each lesson also has slides, prints as a handout, "
@@ -158,4 +167,6 @@ def _small_print() -> str:
     )
     label = _("Download all the notebooks")
     download = f'<a href="{DOWNLOAD}" download>{label}</a>'
-    return f'<div class="bv-small-print"><p>{how} {download}</p><p>{prose.inline(limits)}</p></div>'
+    keeping = _("Save or load your progress")
+    links = f'{download} · <a href="{practice}.html#keeping">{keeping}</a>'
+    return f'<div class="bv-small-print"><p>{how} {links}</p><p>{prose.inline(limits)}</p></div>'

@@ -48,6 +48,18 @@ PINS = {
         "lark-1.3.1-py3-none-any.whl",
         "c629b661023a014c37da873b4ff58a817398d12635d3bbb2c5a03be7fe5d1e12",
     ),
+    "markdown-it-py==4.4.0": (
+        "markdown_it_py-4.4.0-py3-none-any.whl",
+        "54aabf22be5c222fb6267aa11bed4c616658c7cee1ba0dc9bd87a1e3258395ad",
+    ),
+    "mdit-py-plugins==0.8.0": (
+        "mdit_py_plugins-0.8.0-py3-none-any.whl",
+        "f8a0ef23a46fd7f647512f9df77b66aefeabd9909ac0fa384ccfa5619c06f31d",
+    ),
+    "mdurl==0.1.2": (
+        "mdurl-0.1.2-py3-none-any.whl",
+        "84008a41e51615a49fc9966191ff91509e3c40b939176e643fd50a5c2196b8f8",
+    ),
     "mpmath==1.3.0": (
         "mpmath-1.3.0-py3-none-any.whl",
         "a0b2b9fe80bbcd81a6647ff13108738cfb482d481d826cc0e02f5b35e5c88d2c",
@@ -55,7 +67,8 @@ PINS = {
 }
 _FOR_THE_BROWSER = "--platform pyemscripten_2026_0_wasm32 --python-version 3.14 --only-binary :all:"
 _UNUSED = re.compile(r"/(tests|f2py|include|_examples|benchmarks)/|\.(pyi|pxd|a)$|_tests\.|\.data/")
-_TOOLS_IN_THE_BROWSER = ("__init__.py", "reader.py", "shipping.py")
+_TOOLS_IN_THE_BROWSER = ("__init__.py", "fresh_numbers.py", "reader.py", "shipping.py")
+_FOR_EXERCISES = ("sympy", "mpmath", "lark", "markdown-it-py", "mdit-py-plugins", "mdurl")
 
 
 def download(name: str) -> Path:
@@ -101,7 +114,7 @@ def _as_js(path: str) -> str:
 
 
 def python() -> dict[str, bytes]:
-    """The interpreter, and zips of what it imports: one for figures, and one more for algebra."""
+    """The interpreter, and zips of what it imports: one for figures, and one for exercises."""
     wanted = r"pyodide(\.mjs|\.asm\.mjs|\.asm\.wasm|-lock\.json)|python_stdlib\.zip"
     files = {_as_js(name): content for name, content in from_npm("pyodide", wanted)}
     # A plain file server compresses nothing, so worker.js unpacks it.
@@ -114,7 +127,7 @@ def python() -> dict[str, bytes]:
     }
     files["figures.zip"] = zipped(_from_wheel("numpy") | ours)
     files["algebra.zip"] = zipped(
-        _from_wheel("sympy") | _from_wheel("mpmath") | _from_wheel("lark")
+        {path: content for name in _FOR_EXERCISES for path, content in _from_wheel(name).items()}
     )
     return files
 

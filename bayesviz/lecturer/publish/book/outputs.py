@@ -26,6 +26,7 @@ class Run:
     names: dict[str, str | None]  # the lesson's values, packed, as they stood before the cell
     works_in_a_browser: bool = False  # its figures move, or else its code can be run again
     form: Form | None = None  # of an exercise
+    varies: bool = False  # it is an exercise whose variants work in a browser
     thumbnails: list[list[str]] = field(default_factory=list)  # SVG, of each picture's panels
 
     @property

@@ -5,18 +5,21 @@ import json
 import re
 from dataclasses import asdict
 from html import escape
+from itertools import count
 from typing import Any
 from urllib.parse import unquote
 
 from ....course.answer_key import packed
 from ..lesson import Cell, Lesson
 from ..links import LINK, VERBATIM
+from . import sections
 from .folding import is_setup, leading_imports
 from .outputs import Figure, Output, Run
 from .running import on_the_page
 from .wording import words
 
 _SECOND_TITLE = re.compile(VERBATIM + r"|^(?P<title># )", re.DOTALL | re.MULTILINE)
+_FIGURE_OF = re.compile(r'^bv\.figure_of\("([\w.-]+)"\)\Z', re.MULTILINE)
 
 
 class Page:
@@ -28,20 +31,21 @@ class Page:
         self._figures: dict[str, str | None] = {}
         self._values: dict[str | None, int] = {}  # each packed value once, by its place
         self._names: dict[str, dict[str, int]] = {}  # by cell
+        self._sections = count(1)
 
         first, *cells = on_the_page(lesson)
         self._first_code = next((cell for cell in cells if cell.kind == "code"), None)
         title, _, opening = first.source.partition("\n")
         download = self._notebook("download")
         bar = f'<div class="bv-bar" id="cell-0" data-lesson="{lesson.name}">{download}</div>'
-        parts, remaining = [title, raw(bar), for_the_web(opening)], iter(runs)
+        parts, remaining = [title, raw(bar), self._prose(opening)], iter(runs)
         for number, cell in enumerate(cells, 1):
             name = f"cell-{number}"
             if cell.kind == "code":
                 parts.append(self._code(name, cell, next(remaining)))
             else:
                 anchor = raw(f'<span class="bv-place" id="{name}"></span>')
-                parts += [anchor, for_the_web(cell.source)]
+                parts += [anchor, self._prose(cell.source)]
         self.text = "\n\n".join(parts)
         self._save("figures", self._figures)
         checks = packed(lesson.key)
@@ -49,6 +53,13 @@ class Page:
 
     def _save(self, name: str, content: Any) -> None:
         self.data |= data_file(self._lesson.name, name, content)
+
+    def _prose(self, text: str) -> str:
+        def anchor() -> str:
+            name = sections.anchor(next(self._sections))
+            return "\n" + raw(f'<span class="bv-section" id="{name}"></span>') + "\n\n"
+
+        return for_the_web(sections.before_each_heading(text, anchor))
 
     def _notebook(self, word: str) -> str:
         return f'<a href="notebooks/{self._lesson.name}.ipynb" download>{self._say[word]}</a>'
@@ -60,6 +71,10 @@ class Page:
             classes.append("bv-exercise")
             attributes += f' data-exercise="{exercise.name}"'
             outputs = "" if run.works_in_a_browser else self._elsewhere("exercise_elsewhere")
+        if run.varies:
+            attributes += " data-varies"
+        if found := _FIGURE_OF.search(cell.source):
+            attributes += f' data-figure-of="{found[1]}"'
         if run.form:
             attributes += f' data-form="{escape(json.dumps(asdict(run.form)))}"'
         if run.works_in_a_browser and not run.figures:
@@ -86,12 +101,12 @@ class Page:
         if "hide-input" in cell.tags or (not run.outputs and is_setup(cell.source, is_first)):
             summary = self._say["code" if "hide-input" in cell.tags else "setup"]
             start, end = f'<details class="bv-source"><summary>{summary}</summary>', "</details>"
-        elif is_first and (count := leading_imports(cell.source)):
+        elif is_first and (lines := leading_imports(cell.source)):
             fold = (
                 f'<details class="bv-imports"><summary>{self._say["imports"]}</summary></details>'
             )
             start = fold + start  # folding.css hides the marked lines while it is closed
-            marked = f":emphasize-lines: 1-{count}"
+            marked = f":emphasize-lines: 1-{lines}"
             code = f"`````{{code-block}} python\n{marked}\n\n{cell.source}\n`````"
         return [raw(start), code, raw(end)]
 

@@ -17,14 +17,17 @@ from types import CodeType
 from typing import Any
 from xml.etree import ElementTree
 
-from ....course.checks import check, load_checks
+from ....course.checks import check, load_checks, source_of
 from ....course.feedback import Feedback
+from ....course.variants import Variant, draw_variant
 from ....language import _, use_language
 from ....view.figure.feed import Feed
+from ....view.figure.live import LiveState
 from ....view.figure.state import State
 from ....view.render import svg
 from ....view.scene import Row, Scene, scenes_in
-from .shipping import unpack
+from . import fresh_numbers
+from .shipping import pack, unpack
 
 MOST_LETTERS = 20_000  # of one cell's printed text
 _TIMING_OR_SETTING = re.compile(r"^( *)(?:%%?time\b *|%(?:matplotlib|config)\b.*)", re.MULTILINE)
@@ -46,12 +49,18 @@ def answer(request: str, post: Callable[[str, str, str], None]) -> str:
         "snapshot": lambda figure: _feeds[figure].state.snapshot(),
         "run": run_cell,
         "check": check_typed,
+        "variant": same_variant,
+        "another": next_variant,
+        "dragged": dragged_answer,
+        "typed": follow_answer,
     }
     return json.dumps(methods[method](*arguments))
 
 
 def open_figure(post: Callable, figure: str, packed: str, linked: str | None) -> None:
     state = linked_state(packed, linked)
+    if isinstance(state, LiveState) and "answer" in state.handles:
+        state.function(**state.values)  # if its check needs sympy, worker.js hears so here
     feed = _feeds.setdefault(figure, Feed(state, partial(post, figure)))
     with feed.changing():
         feed.state = state
@@ -71,10 +80,53 @@ def tell_figure(figure: str, message: dict[str, Any]) -> None:
     _feeds[figure].receive(message, asyncio.get_event_loop().call_later)
 
 
-def check_typed(checks: str, exercise: str, typed: str | list[str], hints: int) -> dict[str, Any]:
+def dragged_answer(figure: str) -> str:
+    """Where an exercise's handle is, as its figure's note gives it."""
+    return f"{_feeds[figure].state.snapshot()['answer'][0]:z.2f}"
+
+
+def follow_answer(figure: str, typed: str) -> None:
+    """Move an exercise's handle to a typed decimal that is in view, or with none to its start."""
+    state = (feed := _feeds[figure]).state
+    assert isinstance(state, LiveState)
+    with suppress(ValueError):
+        x, window = float(typed or state.wanted["answer"].x), state.handles["answer"].window
+        if 0 <= x - window.corner[0] <= window.size[0]:
+            with feed.changing():
+                state.drag("answer", (x, 0))
+
+
+def same_variant(checks: str, exercise: str, seed: int) -> dict[str, Any]:
+    load_checks(checks)
+    return _parts_of(draw_variant(*source_of(exercise), seed))
+
+
+def next_variant(checks: str, exercise: str, latest: list[str], used: list[int]) -> dict[str, Any]:
+    load_checks(checks)
+    return _parts_of(fresh_numbers.next_variant(*source_of(exercise), latest, used))
+
+
+def _parts_of(variant: Variant) -> dict[str, Any]:
+    """What variant.js shows. A figure with a handle is `live`, and packed for the other worker."""
+    parts = {
+        "seed": variant.seed,
+        "numbers": fresh_numbers.digest(variant),
+        "question": fresh_numbers.as_markup(variant.question),
+        "solution": fresh_numbers.as_markup(variant.solution),
+        "form": asdict(variant.exercise.form()),
+    }
+    if state := variant.state():
+        return parts | {"live": {"still": picture(state.frame(), []), "packed": pack(state)}}
+    drawing = variant.figure()
+    return parts | {"figure": "" if drawing is None else as_html(drawing)}
+
+
+def check_typed(
+    checks: str, exercise: str, typed: str | list[str], hints: int, seed: int = 0
+) -> dict[str, Any]:
     """The verdict on what was typed or chosen."""
     load_checks(checks)
-    feedback = check(exercise, typed, hints=hints)
+    feedback = check(exercise, typed, hints=hints, variant=seed)
     if feedback.lines or feedback.steps:  # the page shows these itself, each line with its message
         message = feedback.message
         for line in feedback.lines:
@@ -91,11 +143,17 @@ def check_typed(checks: str, exercise: str, typed: str | list[str], hints: int) 
 
 
 def run_cell(
-    source: str, packed: dict[str, str | None], checks: str, exercise: str = "", call: str = ""
+    source: str,
+    packed: dict[str, str | None],
+    checks: str,
+    exercise: str = "",
+    call: str = "",
+    seed: int = 0,
 ) -> dict[str, Any]:
     """Run a cell among the names that the lesson had at that point. None did not fit a browser.
 
     An exercise's `call` to `bv.check` is made for the reader, if their code shows no verdict.
+    A variant's is always made, since theirs might be about the lesson's own numbers.
     """
     names: dict[str, Any] = {"__name__": "__main__"}
     source, file = as_python(source), _new_file()
@@ -107,6 +165,9 @@ def run_cell(
                 if value := packed[name]:
                     names[name] = unpack(value)
         _execute(source, file, names, shown)
+        if seed:
+            shown = [one for one in shown if not isinstance(one, Feedback)]
+            call = fresh_numbers.call_for(call, seed)
         if call and not _status(shown, exercise):
             shown += _checked_anyway(call, names)
         return {"html": "".join(map(as_html, shown)), "status": _status(shown, exercise)}

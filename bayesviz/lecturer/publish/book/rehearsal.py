@@ -13,7 +13,9 @@ from . import reader
 from .outputs import Figure, Run
 from .shipping import unpack
 
-IN_THE_BROWSER = {"numpy", "sympy", "mpmath", "lark", "bayesviz", *sys.stdlib_module_names}
+_MARKDOWN = {"markdown_it", "mdit_py_plugins", "mdurl"}
+IN_THE_BROWSER = {"numpy", "sympy", "mpmath", "lark", "bayesviz", *_MARKDOWN}
+IN_THE_BROWSER |= sys.stdlib_module_names
 
 
 class _NothingElse:
@@ -23,14 +25,25 @@ class _NothingElse:
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 
-def rehearse(lesson: Lesson, cells: list[Cell], runs: list[Run]) -> list[bool]:
-    """Whether each code cell works. Run it in a fresh process."""
+def rehearse(lesson: Lesson, cells: list[Cell], runs: list[Run]) -> list[tuple[bool, bool]]:
+    """Whether each code cell works, and whether it has variants that do. Use a fresh process."""
     for name in [name for name in sys.modules if name.partition(".")[0] not in IN_THE_BROWSER]:
         if not name.startswith("__"):
             del sys.modules[name]  # what the build itself has imported is not there either
     sys.meta_path.insert(0, _NothingElse)
     use_language(lesson.language)
-    return [_works(lesson, cell, run) for cell, run in zip(cells, runs, strict=True)]
+    pairs = zip(cells, runs, strict=True)
+    return [(_works(lesson, cell, run), _varies(lesson, cell)) for cell, run in pairs]
+
+
+def _varies(lesson: Lesson, cell: Cell) -> bool:
+    if not ((exercise := lesson.exercise_at(cell)) and exercise.varies):
+        return False
+    try:
+        reader.same_variant(packed(lesson.key), exercise.name, 1)
+    except Exception:
+        return False
+    return True
 
 
 def _works(lesson: Lesson, cell: Cell, run: Run) -> bool:
@@ -42,7 +55,7 @@ def _works(lesson: Lesson, cell: Cell, run: Run) -> bool:
     if exercise := lesson.exercise_at(cell):
         start = cell.source.removesuffix(exercise.call)
         solved = "\n".join([start, exercise.solution.source, exercise.call])
-        return status(solved, exercise.name) == "correct" or _judges_text(exercise.answer.source)
+        return status(solved, exercise.name) == "correct" or _judges_text(exercise.source)
     if not run.outputs or "hide-input" in cell.tags or None in run.outputs:
         return False
     return status(cell.source) != "error"

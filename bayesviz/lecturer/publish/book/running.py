@@ -16,7 +16,8 @@ import bayesviz
 from ....bad_input import InputError, located
 from ....course.answer_key import exercise_in
 from ....course.answer_key import packed as packed_key
-from ....course.checks import load_checks
+from ....course.checks import load_checks, source_of
+from ....course.variants import draw_variant
 from ....language import use_language
 from ....view.figure.explorer import ExplorerState
 from ....view.figure.live import LiveState
@@ -60,6 +61,7 @@ def run(lesson: Lesson) -> list[Run]:
     vars(bayesviz).update(  # figures here are bare states, with no widgets
         live=lambda function, /, **controls: LiveState(function, controls),
         explore=ExplorerState,
+        figure_of=_figure_of,
         upload=lambda path=None: _UPLOAD,
     )
     use_language(lesson.language)
@@ -71,14 +73,20 @@ def run(lesson: Lesson) -> list[Run]:
         sys.path.remove(str(folder))
         with alone({}) as empty, chdir(empty), fresh_processes(1) as process:  # as in a browser
             verdicts = process.submit(rehearse, lesson, cells, runs).result()
-        for cell, one, own_states, works in zip(cells, runs, states, verdicts, strict=True):
-            one.works_in_a_browser = works
+        for cell, one, own_states, verdict in zip(cells, runs, states, verdicts, strict=True):
+            works, varies = verdict
+            one.works_in_a_browser, one.varies = works, works and varies
             if not works:
                 with located(lesson.place(cell.line)):
                     for figure, state in zip(one.figures, own_states, strict=True):
                         figure.packed, figure.recording = None, recording(state)
         _draw_first_slider([figure for one in runs for figure in one.figures])
     return runs
+
+
+def _figure_of(exercise: str) -> State | Scene | Row | None:
+    variant = draw_variant(*source_of(exercise), 0)
+    return variant.state() or variant.figure()
 
 
 def _draw_first_slider(figures: list[Figure]) -> None:
@@ -104,7 +112,7 @@ def _run_cells(cells: list[Cell], lesson: Lesson) -> tuple[list[Run], list[list[
                 place=lesson.place(cell.line),
             ) from None
         exercise = lesson.exercise_at(cell)
-        form = exercise_in(exercise.answer.source).form() if exercise else None
+        form = exercise_in(exercise.source).form() if exercise else None
         thumbnails = [*filter(None, map(_thumbnails, values)), *([plot] for plot in plots)]
         runs.append(Run(outputs, dict(packed), form=form, thumbnails=thumbnails))
         states.append([value for value in values if isinstance(value, State)])

@@ -20,6 +20,7 @@ from ..saving import is_current, write_changed, write_notebooks
 from . import downloads, pages, running
 from .door import DOWNLOAD, Door
 from .outputs import Run
+from .practice import Practice
 from .wording import words
 
 Files = dict[str, bytes]  # by their paths in the site
@@ -100,10 +101,11 @@ def _edition(
     """Call it in a process of its own, whose language it sets."""
     use_language(edition.language)
     title = _(contents.title)
-    door = Door(title, contents, edition.lessons, runs)
-    sources = {"index.md": door.text.encode()}
+    practice = Practice(edition.lessons, runs)
+    door = Door(title, contents, edition.lessons, runs, practice)
+    sources = {"index.md": door.text.encode(), f"{practice.name}.md": practice.text.encode()}
     attached: Files = {}
-    site: Files = door.data
+    site: Files = door.data | practice.data
     for lesson, own_runs in zip(edition.lessons, runs, strict=True):
         page = pages.Page(lesson, own_runs)
         sources[f"{lesson.name}.md"] = page.text.encode()
@@ -112,7 +114,8 @@ def _edition(
 
     # Sphinx redoes only the pages that changed, though each has every lesson's title at its side.
     outline = [(lesson.name, lesson.title, [*lesson.attached]) for lesson in edition.lessons]
-    folder = _kept_while(digest(toolchain(), title, outline), cache / edition.language)
+    stamp = digest(toolchain(), title, outline, practice.has_exercises)
+    folder = _kept_while(stamp, cache / edition.language)
     for name, content in (attached | sources).items():
         write_changed(folder / "source" / name, content)
     site |= _sphinx(folder, [*sources], title, edition.language)

@@ -3,12 +3,13 @@
 from ....language import N_, _
 from ....view.figure.words import words as figure_words
 from .cell_words import cell_words
+from .practice_words import practice_words
 
 N_("Bayes classifiers")  # our own course's title, in its contents file
 
 
 def words() -> dict[str, str]:
-    shared = figure_words() | cell_words()
+    shared = figure_words() | cell_words() | practice_words()
     return shared | {
         "download": _("Download the notebook"),
         "code": _("Show the code"),
@@ -33,6 +34,9 @@ def words() -> dict[str, str]:
         "pause": _("Pause"),
         "play": _("Play"),
         "solved": _("{solved} of {count} solved"),
+        "choose_first": _("Choose an option above first."),
+        "foreseen": _("✓ You chose {letter}."),
+        "unforeseen": _("✗ You chose {letter}."),
         "slides": _("Slides"),
         "print": _("Print"),
         "previous": _("Previous"),

@@ -53,7 +53,7 @@ export class Choice {
   }
 
   missing() {
-    if (!this.work.texts.join("").trim()) return this.free ? words.fill_first : words.choose_first;
+    if (!this.work.texts.join("").trim()) return this.free ? words.fill_first : words.choose_answer;
   }
 
   focus() {

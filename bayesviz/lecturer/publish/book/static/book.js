@@ -6,13 +6,16 @@ import { places, startFigures } from "./figures.js";
 import { startFolding } from "./folding.js";
 import { startHandout } from "./handout.js";
 import { languageLinks } from "./language.js";
-import { pieceAt, placeInView, placeOf, scrollToPlace, sectionAt, takeArrival } from "./place.js";
+import { pieceAt, placeInView, placeOf, scrollToPlace, sectionAt, takeArrival, withinSection } from "./place.js";
+import { startPractice } from "./practice.js";
+import { startPredictions } from "./predict.js";
 import { startSlides } from "./slides.js";
 import { LEFT_OFF, recall, remember } from "./store.js";
 import { startTour } from "./tour.js";
 
 const NOTING_DELAY = 300; // milliseconds
 const bar = document.querySelector(".bv-bar"), door = document.querySelector(".bv-door");
+const practice = document.querySelector(".bv-practice");
 const arrival = takeArrival();
 let slides, reveal;
 
@@ -24,7 +27,7 @@ function whereabouts() {
 
 // Typesetting moves everything below it, so go there again afterwards, unless the reader has gone on.
 function arrive() {
-  const { place, slide } = arrival;
+  const { slide } = arrival, place = (arrival.place &&= withinSection(arrival.place, arrival.section));
   // After a reload, or a step back, the browser knows better.
   let isWanted = Boolean(place) || performance.getEntriesByType("navigation")[0]?.type === "navigate";
   for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, () => (isWanted = false), { once: true });
@@ -62,10 +65,13 @@ if (bar) {
   slides = startSlides(bar);
   startHandout(bar);
   startFolding(bar);
+  startPredictions(document.querySelector("article"));
   startCells(lesson, bar);
 } else if (door) {
   startDoor(door);
   reveal = startFigures("index", arrival.figures ?? {}, () => startTour(places.get("figure-1")));
+} else if (practice) {
+  startPractice(practice);
 }
 arrive();
 if (bar) keepNotingPlace(bar.dataset.lesson);

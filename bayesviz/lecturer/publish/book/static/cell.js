@@ -5,10 +5,11 @@ import { Editor } from "./editor.js";
 import { Python, button, element, lessonData, typeset } from "./python.js";
 import settings from "./settings.js";
 import { read, update } from "./store.js";
+import { noteTry, outcomeOf, variantKey } from "./tries.js";
 import { Working } from "./working.js";
 
 const { words, language } = settings;
-const python = new Python({ needsAlgebra: true }); // not the figures', so it can be stopped
+export const python = new Python({ needsAlgebra: true }); // not the figures', so it can be stopped
 const STOPPED = Error("stopped");
 const TYPED = { numbers: Entries, formula: Entries, choice: Choice, working: Working };
 
@@ -23,8 +24,9 @@ export class Cell {
     this.firstOutputs = [...this.outputs.childNodes];
     this.exercise = node.dataset.exercise;
     this.form = JSON.parse(node.dataset.form ?? "{}");
+    this.seed = Number(node.dataset.seed ?? 0); // 0 for the lesson's own numbers
     // An exercise's work is kept under its number, which outlasts changes to the lesson.
-    this.key = `bayesviz ${lesson} ${this.exercise ?? this.original}`;
+    this.key = this.seed ? variantKey({ lesson, name: this.exercise }, this.seed) : `bayesviz ${lesson} ${this.exercise ?? this.original}`;
     this.actions = element("div", { className: "bv-actions" }, button(words.edit, () => this.edit()));
     this.source.after(this.actions);
     this.restore();
@@ -120,6 +122,13 @@ export class Cell {
     this.save({ [name]: same(work, blank) ? undefined : work });
   }
 
+  // An answer that was given in the exercise's figure.
+  fill(texts) {
+    if (this.way !== this.typed) this.save({ way: "typed" });
+    this.typed.work = { texts };
+    this.onEdit();
+  }
+
   swapWay() {
     this.notice = this.job = null;
     this.save({ way: this.way === this.editor ? "typed" : "code" });
@@ -154,14 +163,15 @@ export class Cell {
 
   async ask(way, input) {
     const { values, names, checks } = await lessonData(this.lesson, "cells");
-    if (way === this.typed) return python.ask("check", checks, this.exercise, ...input);
-    const packed = Object.entries(names[this.node.id]).map(([name, place]) => [name, values[place]]);
-    const call = this.exercise ? this.original.slice(this.original.lastIndexOf("bv.check(")) : "";
-    return python.ask("run", ...input, Object.fromEntries(packed), checks, this.exercise ?? "", call);
+    if (way === this.typed) return python.ask("check", checks, this.exercise, ...input, this.seed);
+    const { cell = this.node.id, call = this.exercise ? this.original.slice(this.original.lastIndexOf("bv.check(")) : "" } = this.node.dataset;
+    const packed = Object.entries(names[cell]).map(([name, place]) => [name, values[place]]);
+    return python.ask("run", ...input, Object.fromEntries(packed), checks, this.exercise ?? "", call, this.seed);
   }
 
   // A quiet run redoes a stored result, and leaves what is known of it on show meanwhile.
   async run({ isQuiet } = {}) {
+    if (this.settled) await this.settled(); // see handle.js
     this.onEdit(); // a maths field tells of an edit a moment late
     const { way } = this, { input } = way;
     if (same(this.job?.input, input)) return;
@@ -171,8 +181,9 @@ export class Cell {
     if (!job) return isQuiet || this.reveal();
     try {
       const reply = { ...(await this.ask(way, input)), input, language };
-      // A reply to a job that has been replaced is not shown, but a right answer still counts.
-      if (this.job !== job) return reply.status === "correct" && this.save({ status: "correct" });
+      if ("varies" in this.node.dataset && !isQuiet) noteTry({ lesson: this.lesson, name: this.exercise }, this.key, outcomeOf(reply));
+      // A reply to a job that has been replaced is not shown, but it still counts.
+      if (this.job !== job) return reply.status === "correct" ? this.save({ status: "correct" }) : this.onChange(this);
       [this.job, this.reply] = [null, reply];
       this.save({ status: reply.status, [`${way.name}Result`]: reply });
       await this.typesetting;
@@ -213,6 +224,7 @@ export class Cell {
     this.caveat.hidden = !isOutdated;
     this.outputs.classList.toggle("bv-outdated", isOutdated);
     this.outputs.ariaLive = "polite"; // only now, so that a reload announces nothing
+    this.onDraw?.();
   }
 
   drawOutputs(notice, result) {

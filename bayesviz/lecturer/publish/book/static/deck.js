@@ -22,7 +22,7 @@ function blocksOf(section) {
 }
 
 function hasContent(block) {
-  if (block.matches("span:empty, .bv-bar, hr, script, style")) return false; // such a span is a link's target
+  if (block.matches("span:empty, .bv-bar, .bv-another, hr, script, style")) return false; // such a span is a link's target
   const isFolded = block.matches(".bv-cell:not(.bv-exercise)") && block.querySelector("details.bv-source");
   return !isFolded || block.querySelector(".bv-outputs > *");
 }
@@ -50,8 +50,10 @@ function piecesOf(node, heightOf) {
 
 // A formula, a list, a table or a cell finishes the sentence before it.
 const continues = (block) => block.matches("div, ul, ol, table") || /^\p{Ll}/u.test(block.textContent);
-const standsAlone = (block) => block.matches("details") || block.querySelector(".bv-figure");
-const endsAnIdea = (block) => standsAlone(block) || block.matches(".bv-exercise") || block.querySelector(".bv-outputs > *, table");
+const isAskedAbout = (block) => block.matches("[data-figure-of]"); // it stays between its question and its answer
+const standsAlone = (block) => !isAskedAbout(block) && (block.matches("details") || block.querySelector(".bv-figure"));
+const hasResult = (block) => !isAskedAbout(block) && block.querySelector(".bv-outputs > *, table");
+const endsAnIdea = (block) => standsAlone(block) || block.matches(".bv-exercise") || hasResult(block);
 
 function fill(blocks, heightOf) {
   const slides = [];
@@ -69,7 +71,7 @@ function fill(blocks, heightOf) {
     if (!slide || (slide.pieces.length && isNewIdea())) start();
     const repeated = pieces[0] === block ? [] : [...block.querySelectorAll(REPEATED)];
     const extra = repeated.reduce((sum, node) => sum + heightOf(node), GAP);
-    const most = block.matches(".bv-exercise") ? MOST_FOR_EXERCISE : MOST_HEIGHT;
+    const most = block.matches(".bv-exercise") || isAskedAbout(block) ? MOST_FOR_EXERCISE : MOST_HEIGHT;
     slide.height += extra;
     for (const piece of pieces) {
       const height = heightOf(piece) + (piece === block || piece.matches("tr, .bv-pre-line") ? 0 : GAP);
@@ -93,7 +95,7 @@ function withSteps(slide) {
 
 // Each slide is { heading, pieces }, and has a `step` if it shows a derivation in part.
 export function slidesOf(article) {
-  const closed = [...article.querySelectorAll("details:not([open], .bv-source, .bv-bar *, .bv-cell *)")];
+  const closed = [...article.querySelectorAll("details:not([open], .bv-source, .bv-bar *, .bv-cell *, .bv-another *)")];
   for (const details of closed) details.open = true;
   article.classList.add("bv-measuring");
   const em = parseFloat(getComputedStyle(article).fontSize);

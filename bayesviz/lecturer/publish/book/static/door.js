@@ -25,7 +25,7 @@ function showLeftOff(cards, link, label) {
   if (!card) return;
   const title = card.querySelector("h3 a").cloneNode(true);
   const heading = card.querySelector("template").content.children[section - 1]?.cloneNode(true);
-  link.href = `${lesson}.html${fragment({ place })}`;
+  link.href = `${lesson}.html${fragment({ place, section })}`;
   link.replaceChildren(label, element("strong", {}, ...title.childNodes), heading ?? "");
   window.MathJax?.startup?.promise.then(() => MathJax.typesetPromise([link]));
 }

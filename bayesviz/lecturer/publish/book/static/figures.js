@@ -15,18 +15,18 @@ function linkedState(name) {
 }
 
 // A figure's place on the page. It holds a still and idle controls until it has frames, or Python.
-class Place {
+export class Place {
   held = new Map(); // the latest news of each kind, while it is too early to show it
   isMoved = false; // since Python opened it
   isTouring = false; // see tour.js, which also sets the `frame` at which it has stopped
   hasFailed = false;
 
   // `carried` is what `carry` gave in another language.
-  constructor(node, lesson, carried) {
+  constructor(node, lesson, carried, packed) {
     const controls = JSON.parse(node.dataset.controls);
     Object.assign(this, { node, lesson, snapshot: carried?.snapshot ?? linkedState(node.id), frame: carried?.frame });
     const Source = "recorded" in node.dataset ? Recorded : Computed;
-    this.source = new Source(lesson, node.id, (kind, message) => this.receive(kind, message), controls);
+    this.source = new Source(lesson, node.id, (kind, message) => this.receive(kind, message), controls, packed);
     this.figure = new EarlyFigure(element("div"), words, (message) => this.send(message));
     this.figure.move = carried?.move ?? null;
     this.linker = this.figure.picture.addTool(words.link, async () => this.figure.picture.offer(await this.link()));
@@ -42,6 +42,7 @@ class Place {
   send(message) {
     this.isMoved ||= message.events.some(([, kind]) => kind !== "point");
     this.source.tell(message).catch((error) => this.fail(error));
+    if (message.events.some(([, kind]) => kind === "drag")) this.onDrag?.(); // for handle.js, like `onLive`
   }
 
   receive(kind, message) {
@@ -80,6 +81,7 @@ class Place {
     this.explain();
     this.linker.disabled = false;
     this.node.classList.add("bv-live");
+    this.onLive?.();
   }
 
   followLink() {

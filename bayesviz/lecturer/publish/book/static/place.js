@@ -5,7 +5,7 @@
 
 const CELLS = '[id^="cell-"]:is(.bv-place, .bv-cell, .bv-bar, .bv-opening)';
 const PIECES = "h1, h2, h3, h4, p, li, tr, dt, summary, pre, div.math, .bv-source, .bv-outputs, .bv-hero";
-const WHOLE = ".bv-bar, .bv-cell, .bv-hero, .bv-card, .bv-route"; // whose insides change as the reader works
+const WHOLE = ".bv-bar, .bv-cell, .bv-hero, .bv-card, .bv-route, .bv-another, .bv-practice, .bv-predictions"; // whose insides change as the reader works
 const EYE = 100; // pixels below the top of the window, clear of the header
 
 // Each cell's pieces, by its id. The title belongs to the first.
@@ -67,10 +67,18 @@ export function sectionAt(place) {
   return piece ? [...document.querySelectorAll("article section > h2")].filter(hasBegun).length : 0;
 }
 
+// A lesson that has gained cells since a place was noted has other numbers for the later ones. If that takes the place
+// out of its section, the section's heading stands in.
+export function withinSection(place, section) {
+  if (section === undefined || (pieceAt(place) && sectionAt(place) === section)) return place;
+  const heading = document.querySelectorAll("article section > h2")[section - 1];
+  return heading && placeOf(heading);
+}
+
 // A link to a place ends in #cell-12&with=JSON, so it needs no storage, and any browser can find the cell.
-export function fragment({ place, figures = {}, slide }) {
+export function fragment({ place, section, figures = {}, slide }) {
   if (!place && !Object.keys(figures).length) return "";
-  return `#${place?.cell ?? "cell-0"}&with=${encodeURIComponent(JSON.stringify({ place, figures, slide }))}`;
+  return `#${place?.cell ?? "cell-0"}&with=${encodeURIComponent(JSON.stringify({ place, section, figures, slide }))}`;
 }
 
 // What the link that led here carried. The address is left with the cell alone.

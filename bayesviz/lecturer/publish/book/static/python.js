@@ -39,7 +39,7 @@ export class Python {
 const files = {};
 
 export function lessonData(lesson, name) {
-  return (files[name] ??= fetch(`data/${lesson}-${name}.bin`).then((response) => {
+  return (files[`${lesson}-${name}`] ??= fetch(`data/${lesson}-${name}.bin`).then((response) => {
     if (!response.ok) throw Error(`${name}: ${response.status}`);
     return new Response(response.body.pipeThrough(new DecompressionStream("gzip"))).json();
   }));
@@ -52,6 +52,8 @@ export function element(tag, properties = {}, ...children) {
 }
 
 export const button = (text, onclick) => element("button", { type: "button", onclick }, text);
+
+export const filled = (text, values) => text.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 
 export async function typeset(node) {
   if (!/\\[([]|\\begin/.test(node.textContent)) return; // MathJax restyles the whole page even for nothing

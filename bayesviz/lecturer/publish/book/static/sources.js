@@ -6,21 +6,24 @@ const listeners = new Map();
 const python = new Python({ onNews: (name, kind, text) => listeners.get(name)(kind, JSON.parse(text)) });
 
 export class Computed {
-  constructor(lesson, name, onNews) {
-    Object.assign(this, { lesson, name });
+  // A variant's figure comes `packed`. A lesson's are in a file.
+  constructor(lesson, name, onNews, _controls, packed) {
+    Object.assign(this, { lesson, name, packed });
     listeners.set(name, onNews);
   }
   open(linked) {
-    const figures = lessonData(this.lesson, "figures");
+    const figures = this.packed ? Promise.resolve({ [this.name]: this.packed }) : lessonData(this.lesson, "figures");
     return (this.opening = figures.then((packed) => python.ask("open", this.name, packed[this.name], linked)));
   }
-  async tell(message) {
+  async ask(method, ...details) {
     await this.opening; // a move must not overtake the state that it starts from
-    return python.ask("tell", this.name, message);
+    return python.ask(method, this.name, ...details);
   }
-  async snapshot() {
-    await this.opening;
-    return python.ask("snapshot", this.name);
+  tell(message) {
+    return this.ask("tell", message);
+  }
+  snapshot() {
+    return this.ask("snapshot");
   }
 }
 

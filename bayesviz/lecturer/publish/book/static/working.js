@@ -134,7 +134,7 @@ export class Working extends WithFields {
 
   // A mark holds while its line, and all above it, are as they were checked.
   show(result) {
-    const checked = result?.input[0].split("\n") ?? [];
+    const checked = result ? String(result.input[0]).split("\n") : [];
     const changed = this.input[0].split("\n").findIndex((text, k) => text !== checked[k]);
     const lines = (result?.lines ?? []).slice(0, changed < 0 ? undefined : changed);
     const { written } = this;
