@@ -8,7 +8,14 @@ from ..bad_input import InputError
 
 _EXTRAS = {
     "homework": ("jupytext", "filelock", "latex2mathml"),
-    "publish": ("jupytext", "filelock", "latex2mathml", "myst_parser", "sphinx_book_theme"),
+    "publish": (
+        "jupytext",
+        "filelock",
+        "latex2mathml",
+        "myst_parser",
+        "sphinx_book_theme",
+        "typst",
+    ),
 }
 
 

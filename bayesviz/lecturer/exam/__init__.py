@@ -1,4 +1,5 @@
 """Exams and quizzes, from the lessons' exercises with fresh numbers.
 
-`plan.py` says what an exam is, and draws each version's numbers.
+settings.py ─→ bank.py ─→ plan.py ─┬→ paper/ ─┬→ destination.py
+(the choice)  (exercises) (numbers) └→ quiz/ ──┘  (all or nothing)
 """

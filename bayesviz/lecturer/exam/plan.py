@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ...bad_input import InputError
+from ...course.answer_cell import defines
 from ...course.variants import CannotDraw, Variant, draw_variant
 from ...language import in_language
 
@@ -21,6 +22,7 @@ class Question:
     lesson_title: str = ""
     varies: bool = True
     room: float | None = None  # for working on paper, in centimetres
+    signature: str = ""  # of the function to write, which a lesson gives in the student's cell
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Exam:
     seed: int
     versions: int
     questions: tuple[Question, ...]
+    paper: str = "a4"
     # What the lecturer should know. The command prints these when its work is done.
     remarks: list[str] = field(default_factory=list, compare=False)
 
@@ -84,19 +87,18 @@ class Exam:
             with in_language(self.language):
                 return draw_variant(question.name, question.source, seed)
         except CannotDraw as error:
-            raise InputError(
-                f"A variant of exercise {question.name} can't be drawn: {str(error).rstrip('.')}.",
-                "Correct the exercise, or leave it out.",
-            ) from error
+            raise InputError(str(error), "Or leave it out of the exam.") from error
 
 
 def _patience(found: int) -> int:
-    """After so many repeats in a row, one more variant as likely as the rest has a chance of 1%."""
+    """After so many repeats in a row, it is very unlikely that a variant is still unused."""
     return 50 + 5 * found
 
 
 def _fingerprint(variant: Variant) -> int:
-    return _digest(repr(variant.numbers))
+    """Other numbers may read the same, unless they are in a figure."""
+    has_figure = defines(variant.source, "figure")
+    return _digest(repr(variant.numbers) if has_figure else variant.question)
 
 
 def _digest(text: str) -> int:

@@ -11,12 +11,15 @@ import numpy as np
 from ..scene import Row, Scene, draw
 from ..scene.labels import placed, text_width, wrapped
 from ..scene.marks import ASPECT, Mark, Panel, describe, legend_marks
-from ..scene.style import EITHER, LIGHT, MARKERS, shades
+from ..scene.style import EITHER, LIGHT, MARKERS
+from . import monochrome
 from .fonts import fonts_for
+from .monochrome import PRINT, shade
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 _POINTS_PER_PIXEL = 0.75
 
@@ -79,6 +82,21 @@ def still_bundle(panels: Sequence[Panel]) -> tuple[dict, dict]:
     return data, {"image/png": {"width": width, "alt": alt}}
 
 
+def in_black_and_white(panels: Sequence[Panel]) -> "Figure":
+    """For a printed page, with two panels to a row, so that each can be read with a ruler."""
+    from matplotlib.figure import Figure
+
+    columns, rows = min(len(panels), 2), -(-len(panels) // 2)
+    inches = 4.4 if columns == 1 else 3.2
+    figure = Figure(figsize=(inches * columns, inches * rows / ASPECT * 1.1))
+    figure.subplots_adjust(left=0.5 / inches / columns, right=0.99, wspace=0.25, hspace=0.4)
+    axes = [figure.add_subplot(rows, columns, place + 1) for place in range(len(panels))]
+    for panel, ax in zip(panels, axes, strict=True):
+        _draw_panel(panel, ax, 82 * inches, PRINT)
+    _draw_captions(panels, axes[(rows - 1) * columns], inches * columns - 0.4, PRINT)
+    return figure
+
+
 def _draw_panels(panels: Sequence[Panel], row: Sequence["Axes"], inches: float, page: int) -> None:
     for panel, ax in zip(panels, row, strict=True):
         _draw_panel(panel, ax, 82 * inches / len(panels), page)
@@ -99,9 +117,9 @@ def _draw_panel(panel: Panel, ax: "Axes", pixels: float, page: int) -> None:
     ax.set_xlabel(panel.xlabel, **_plain(panel.xlabel, 13, page))
     ax.set_ylabel(panel.ylabel, **_plain(panel.ylabel, 13, page))
     ax.set_title(panel.title, **_plain(panel.title, 13, page))
-    ax.tick_params(color=shades("muted")[page])
+    ax.tick_params(color=shade("muted", page))
     for spine in ax.spines.values():
-        spine.set_color(shades("muted")[page])
+        spine.set_color(shade("muted", page))
     if not panel.axes:
         ax.set_axis_off()
 
@@ -113,21 +131,22 @@ def _draw_captions(panels: Sequence[Panel], ax: "Axes", inches: float, page: int
     drop = 34 if panels[0].axes else 4  # points below the axes
     if entries := legend_marks(panels):
         labels = [mark.label for mark in entries]
-        widest = max(text_width(label, 12) for label in labels)
+        widest = max(text_width(label, 12) for label in labels) + (24 if page == PRINT else 0)
         columns = int(np.clip(inches * 96 // (widest + 45), 1, len(labels)))
         legend = ax.legend(
-            [_swatch(mark, page) for mark in entries],
+            [_swatch(mark, panels, page) for mark in entries],
             labels,
             ncols=columns,
             loc="upper left",
             bbox_to_anchor=(0, 0),
             bbox_transform=offset_copy(ax.transAxes, ax.get_figure(True), 0, -drop, "points"),
             prop={"family": fonts_for("".join(labels)), "size": 9},
-            labelcolor=shades("ink")[page],
+            labelcolor=shade("ink", page),
             frameon=False,
             borderpad=0,
             borderaxespad=0,
             columnspacing=1.2,
+            handlelength=4 if page == PRINT else None,  # long enough to show its dashes
         )
         for entry in legend.get_texts():
             entry.set_parse_math(False)
@@ -144,13 +163,13 @@ def _artists(mark: Mark, ax: "Axes", page: int) -> Sequence["Artist"]:
     from matplotlib.patheffects import withStroke
 
     parts = [part for part in mark.parts if len(part)]
-    color = shades(mark.color)[page]
+    color = shade(mark.color, page)
     if not parts:
         return []
     if mark.kind == "area":
         rings = [Path(np.vstack([ring, ring[:1]]), closed=True) for ring in parts]
         path = Path.make_compound_path(*rings)
-        return [ax.add_patch(PathPatch(path, facecolor=color, alpha=mark.opacity, linewidth=0))]
+        return [ax.add_patch(PathPatch(path, **_fill_style(mark, page)))]
     if mark.kind == "arrow":
         head = {"arrowstyle": "-|>", "color": color, "lw": 1.5, "shrinkA": 0, "shrinkB": 0}
         arrow = ax.annotate("", parts[0][1], parts[0][0], arrowprops=head, annotation_clip=False)
@@ -160,6 +179,8 @@ def _artists(mark: Mark, ax: "Axes", page: int) -> Sequence["Artist"]:
     if mark.kind == "text":
         offset = tuple(_POINTS_PER_PIXEL * np.array(mark.offset))
         halo = [withStroke(linewidth=2, foreground="white", alpha=0.7)] if page == LIGHT else []
+        if page == PRINT:
+            halo = [withStroke(linewidth=3, foreground="white")]  # it clears the hatching
         look: dict[str, Any] = _plain(mark.text, mark.size, page)
         look |= {"color": color, "ha": mark.align, "va": "center"}
         look |= {"textcoords": "offset points", "path_effects": halo}
@@ -167,8 +188,16 @@ def _artists(mark: Mark, ax: "Axes", page: int) -> Sequence["Artist"]:
     return [line for part in parts for line in ax.plot(*part.T, **_line_style(mark, page))]
 
 
+def _fill_style(mark: Mark, page: int) -> dict[str, Any]:
+    if page == PRINT:
+        return monochrome.fill_style(mark)
+    return {"facecolor": shade(mark.color, page), "alpha": mark.opacity, "linewidth": 0}
+
+
 def _line_style(mark: Mark, page: int) -> dict[str, Any]:
-    color, size = shades(mark.color)[page], _POINTS_PER_PIXEL * mark.size
+    color, size = shade(mark.color, page), _POINTS_PER_PIXEL * mark.size
+    if mark.kind == "curve" and page == PRINT:
+        return monochrome.curve_style(mark, size)
     if mark.kind == "curve":
         dashes = "--" if mark.dash else "-"
         return {"color": color, "alpha": mark.opacity, "linewidth": size, "linestyle": dashes}
@@ -185,16 +214,19 @@ def _line_style(mark: Mark, page: int) -> dict[str, Any]:
     }
 
 
-def _swatch(mark: Mark, page: int) -> "Artist":
+def _swatch(mark: Mark, panels: Sequence[Panel], page: int) -> "Artist":
     from matplotlib.lines import Line2D
     from matplotlib.patches import Patch
 
     if mark.kind == "area":
-        return Patch(facecolor=shades(mark.color)[page], alpha=mark.opacity)
-    return Line2D([], [], **_line_style(mark, page))
+        return Patch(**_fill_style(mark, page))
+    style = _line_style(mark, page)
+    if page == PRINT and (curve := monochrome.curve_named_by(mark, panels)):
+        style |= _line_style(curve, page)
+    return Line2D([], [], **style)
 
 
 def _plain(text: str, pixels: float, page: int) -> dict[str, Any]:
     """Text properties under which a dollar sign is a dollar sign."""
     font = {"fontsize": _POINTS_PER_PIXEL * pixels, "fontfamily": fonts_for(text)}
-    return font | {"color": shades("ink")[page], "parse_math": False}
+    return font | {"color": shade("ink", page), "parse_math": False}
