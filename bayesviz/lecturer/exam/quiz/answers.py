@@ -9,8 +9,12 @@ from ....course.exercises import Choice, Formula, Function, Numbers
 from ....course.variants import Variant
 from ....course.working import Working
 from ....language import _
-from .options import OneOf, SomeOf, Unmarkable, from_choice, from_formula, from_numbers
+from ....phrases import listed
+from .options import OneOf, SomeOf, Unmarkable, from_choice, from_formula, from_numbers, in_figures
+from .text import words
 from .tolerance import Band, bands, entries
+
+_FIGURES_SHOWN = 4  # under a worked solution
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,16 @@ def answer_to(variant: Variant) -> Answer:
     if isinstance(exercise, Working):
         raise Unmarkable("asks for working", "Set it on paper, or as homework.")
     raise Unmarkable("has many right answers", "Set it on paper, or as homework.")
+
+
+def shown(answer: Answer) -> str:
+    """The right answer, as HTML."""
+    if isinstance(answer, OneOf):
+        return next(option.html for option in answer.options if option.is_right)
+    if isinstance(answer, SomeOf):
+        return words(listed(answer.options[place] for place in answer.right))
+    values = [float(band.value) for band in answer.right]
+    return in_figures(np.reshape(values, answer.shape), _FIGURES_SHOWN)
 
 
 def numbers_to_choose(variant: Variant) -> OneOf:

@@ -78,6 +78,10 @@ def from_numbers(exercise: Numbers, mistakes: list[tuple[Any, str]]) -> OneOf:
     return _made_up(_typeset(_latex(right)), [*zip(shown, messages, strict=True)])
 
 
+def in_figures(numbers: np.ndarray, figures: int) -> str:
+    return _typeset(_latex(_rounded(numbers, figures)))
+
+
 def from_choice(exercise: Choice, mistakes: list[tuple[Any, str]]) -> OneOf | SomeOf:
     options = [*exercise.options]
     if not options and isinstance(exercise.expected, bool | np.bool_):

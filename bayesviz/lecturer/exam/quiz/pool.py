@@ -10,7 +10,7 @@ from ....course.variants import Variant
 from ....language import _
 from ....phrases import sentences
 from ..plan import Exam, Question
-from .answers import Answer, Boxes
+from .answers import Answer, Boxes, shown
 from .options import OneOf, Unmarkable
 from .picture import Picture
 from .text import as_hint, has_picture_file, paragraphs, prose, worked_solution
@@ -93,7 +93,7 @@ def _item(variant: Variant, answer: Answer, rng: Random) -> Item:
     elif isinstance(answer, Boxes):
         read = _("Read your answer off the figure.") if variant.handle else ""
         direction = sentences(read, answer.precision)
-    question, solution = prose(variant.question), worked_solution(variant.solution)
+    question, solution = prose(variant.question), worked_solution(variant.solution, shown(answer))
     hint = as_hint(variant.exercise.hint)
     return Item(question, Picture.of(variant), answer, direction, hint, solution)
 

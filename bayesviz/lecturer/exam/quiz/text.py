@@ -13,9 +13,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from ....language import _
 
 # A solution's last block, if it only types the answer. No platform has a cell for that.
-_TYPED_ANSWER = re.compile(
-    r"""```python\n\s*answer = r?(?P<quote>["'])[^\n]*(?P=quote)\s*```\s*\Z"""
-)
+_TYPED_ANSWER = re.compile(r"""```python\s+answer = (r?["']|[-\[\d.]).*\s*```\s*\Z""")
 # The platforms' styles give a table no lines and no room.
 _CELL = "border: 1px solid #999; padding: 0.2em 0.6em;"
 
@@ -58,8 +56,10 @@ def prose(markdown: str) -> str:
     return _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}).strip()
 
 
-def worked_solution(markdown: str) -> str:
-    return prose(_TYPED_ANSWER.sub("", markdown))
+def worked_solution(markdown: str, answer: str) -> str:
+    """Ending with the answer, which is HTML."""
+    ending = _("Answer: {answer}").format(answer=answer)
+    return prose(_TYPED_ANSWER.sub("", markdown)) + f"<p>{ending}</p>"
 
 
 def has_picture_file(markdown: str) -> bool:
