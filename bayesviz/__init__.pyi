@@ -1,4 +1,5 @@
 from . import symbolic as symbolic
+from .course.another import another_like as another_like
 from .course.checks import check as check
 from .course.checks import figure_of as figure_of
 from .course.checks import load_checks as load_checks

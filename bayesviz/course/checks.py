@@ -10,10 +10,10 @@ from ..language import _, current_language, edition
 from ..phrases import half_width
 from .answer_key import Key, key_in, unpacked
 from .compare import is_blank
-from .exercises import Exercise, Unattempted
+from .exercises import Unattempted
 from .feedback import Feedback
 from .shipped import LESSONS
-from .variants import draw_variant
+from .variants import Variant, draw_variant
 
 _loaded: Key = {}
 
@@ -40,10 +40,6 @@ def source_of(exercise: str) -> tuple[str, str]:
     )
 
 
-def _find(name: str, variant: int) -> Exercise:
-    return draw_variant(*source_of(name), variant).exercise
-
-
 def figure_of(exercise: str) -> Any:
     """The picture that an exercise asks about. `bayesviz build` writes this call into the lesson.
 
@@ -53,9 +49,9 @@ def figure_of(exercise: str) -> Any:
     variant = draw_variant(*source_of(exercise), 0)
     if variant.handle is None:
         return variant.figure()
-    import bayesviz  # the book has a `live` of its own, with no widgets
+    from ..view.jupyter.live import live  # widgets are slow to load
 
-    return bayesviz.live(variant.with_handle(), answer=variant.handle)
+    return live(variant.with_handle(), answer=variant.handle)
 
 
 @functools.cache
@@ -72,27 +68,35 @@ def check(exercise: str, answer: Any = ..., *, hints: int = 0, variant: int = 0)
     """Say whether an answer is right and, if not, what is wrong. No answer makes it raise.
 
     Text is read as mathematics. Where working is asked for, `hints` reveals so many of our steps.
-    `variant` is the number that `another` shows, and 0 stands for the lesson's own numbers.
+    `variant` is the number that `another_like` shows, and 0 is for the lesson's own numbers.
 
     >>> check("13.3", "w_0 + ln(q/(1-q))")
     Exercise 13.3: ✓ Correct.
     >>> check("3.1", ...)
     Exercise 3.1: Not attempted. Replace the ... with your answer, and run the cell again.
     """
-    name = half_width(str(exercise)).strip()
-    unattempted = Feedback(
-        name, "unattempted", _("Replace the ... with your answer, and run the cell again.")
-    )
-    if is_blank(answer) and not (hints and _find(name, variant).form().steps):
-        return unattempted  # without working out the expected values, so Run All is quick
-    task = _find(name, variant)
+    if is_blank(answer) and not hints:
+        # Without working out the expected values, so Run All is quick.
+        return _unattempted(half_width(str(exercise)).strip())
+    return judged(draw_variant(*source_of(exercise), variant), answer, hints)
+
+
+def judged(variant: Variant, answer: Any, hints: int) -> Feedback:
+    name, task = variant.name, variant.exercise
+    if is_blank(answer) and not task.form().steps:
+        return _unattempted(name)
     try:
         with warnings.catch_warnings(action="ignore"):
             return replace(task.judge(answer, hints), exercise=name)
     except Unattempted:
-        return unattempted
+        return _unattempted(name)
     except (Exception, SystemExit) as error:
         fault = _(
             "This {kind} is not the kind of answer that the exercise asks for ({fault}: {error})."
         ).format(kind=type(answer).__name__, fault=type(error).__name__, error=error)
         return Feedback(name, "wrong", fault, task.hint)
+
+
+def _unattempted(name: str) -> Feedback:
+    advice = _("Replace the ... with your answer, and run the cell again.")
+    return Feedback(name, "unattempted", advice)

@@ -115,8 +115,8 @@ class Exercise:
 class Numbers(Exercise):
     """A number, vector or matrix, to three significant figures unless `tolerance` says otherwise.
 
-    A value that is read off a picture may be out by `within` instead. Otherwise,
     Python integers must be exact. `expected` may be a function of no arguments, if it is slow.
+    A value that is read off a picture may instead be out by the distance `within`.
 
     >>> Numbers([1, 2]).fault(3)
     'The question asks for 2 numbers, and this is one number.'
@@ -151,11 +151,12 @@ class Numbers(Exercise):
         target = target() if callable(target) else target
         if tolerance is None:
             tolerance = _EXACT if isinstance(target, int) else THREE_FIGURES
-        if self.within is not None and is_within(answer, target, self.within, self.any_order):
-            return None
 
         loose = {"any_order": self.any_order, "any_scale": self.any_scale}
-        if same_numbers(answer, target, tolerance, **loose) and (
+        if self.within is not None:
+            if is_within(answer, target, self.within, self.any_order):
+                return None
+        elif same_numbers(answer, target, tolerance, **loose) and (
             not is_expected or self._is_rounded_rightly(answer, target)
         ):
             return None

@@ -79,7 +79,7 @@ class Variant:
     def state(self) -> "LiveState | None":
         from ..view.figure.live import LiveState
 
-        return self.handle and LiveState(self.with_handle(), {"answer": self.handle})
+        return LiveState(self.with_handle(), {"answer": self.handle}) if self.handle else None
 
 
 def _figure_with_handle(name: str, source: str, seed: int, answer: float) -> "Row":
@@ -91,12 +91,11 @@ def _figure_with_handle(name: str, source: str, seed: int, answer: float) -> "Ro
     scenes = scenes_in(drawing)
     scene = scenes[variant.handle.panel]
     scene.line((answer, 0), (0, 1), color=variant.handle.color)
-    place = f"{answer:.2f}".replace("-", "−")
+    place = f"{answer:z.2f}".replace("-", "−")
     scene.note(_("Drag the handle to your answer. It is at {place}.").format(place=place))
     return scenes
 
 
-@functools.lru_cache(maxsize=64)
 def draw_variant(name: str, source: str, seed: int) -> Variant:
     """The same seed gives the same numbers, in any language, and never the lesson's own.
 
@@ -110,6 +109,11 @@ def draw_variant(name: str, source: str, seed: int) -> Variant:
         raise ValueError(_("Give variant as a whole number, such as variant=12."))
     if not (seed and defines(source, "variant")):
         return _as_in_the_lesson(name, source)
+    return _drawn(name, source, int(seed))
+
+
+@functools.lru_cache(maxsize=64)
+def _drawn(name: str, source: str, seed: int) -> Variant:
     rng, own = Random(f"{name} {seed}"), _as_in_the_lesson(name, source).numbers
     why = "they are the lesson's own"
     for _draw in range(MOST_DRAWS):
@@ -127,7 +131,7 @@ def draw_variant(name: str, source: str, seed: int) -> Variant:
             if (numbers := as_fields(numbers)) == own:
                 continue
             if not (clash := exercise.clash()):
-                return Variant(name, source, int(seed), exercise, numbers)
+                return Variant(name, source, seed, exercise, numbers)
             why = f'they don\'t set apart the mistake that is told "{clash[0]}"'
     raise CannotDraw(
         f"Exercise {name} has no other numbers: in {MOST_DRAWS} draws, {why}. "

@@ -42,16 +42,31 @@ def filled(name: str, source: str, above: str, below: str) -> tuple[str, str]:
     try:
         variant = draw_variant(name, source, 0)
     except Exception as error:
-        raise InputError(
-            f"The answer of exercise {name} fails. {type(error).__name__}: {error}",
-            "It can't see the lesson's variables, and its own numbers must pass each `assert`.",
-        ) from None
+        raise InputError(why_it_fails(name, error)) from None
     variables = variant.exercise.variables
     for text in variables["__question__"], variables["__solution__"]:
         _check_fields(name, text, variant.filled(text), set(as_fields(variables)))
     told = [variant.exercise.hint, *(str(one[-1]) for one in variant.exercise.mistakes)]
     _check_fields(name, "", " ".join(told), set())
     return variant.filled(above), variant.filled(below)
+
+
+def why_it_fails(name: str, error: Exception) -> str:
+    """What to tell the author of a check that raises an error."""
+    subject = f"The answer of exercise {name}"
+    if isinstance(error, FileNotFoundError):
+        return (
+            f"{subject} reads a file, which a notebook that is opened alone would lack. "
+            "Write the values into the answer's cell."
+        )
+    if isinstance(error, NameError):
+        return (
+            f"{subject} uses `{error.name}`. An answer's cell can't see the lesson's variables, "
+            "which a student may change, so define or import it in that cell."
+        )
+    if isinstance(error, AssertionError):
+        return f"{subject} fails. The lesson's own numbers must pass each `assert`. {error}".strip()
+    return f"{subject} fails. {type(error).__name__}: {error}"
 
 
 def _check_fields(name: str, text: str, filled_text: str, known: set[str]) -> None:

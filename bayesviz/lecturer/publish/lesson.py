@@ -101,8 +101,8 @@ def read(path: Path, language: str = "en", translate: twins.Translate | None = N
         exercises = _exercises(cells)
         shown = [cell for cell in cells if not _is_hidden(cell)]
         for exercise in exercises:
-            with located(f"line {exercise.answer.line}"):
-                shown = _as_set(shown, exercise, language)
+            with located(f"line {exercise.answer.line}"), in_language(language):
+                shown = _as_set(shown, exercise)
         needs, files = (_listed(front_matter.get(name)) for name in ("needs", "files"))
         return Lesson(path, language, shown, [*map(_solved_as_set, exercises)], needs, files)
 
@@ -223,7 +223,7 @@ def _exercise(above: Cell, question: Cell, following: list[Cell]) -> Exercise:
     return Exercise(name, question.line, call[0], block, answers[0], wrong, source)
 
 
-def _as_set(cells: list[Cell], exercise: Exercise, language: str) -> list[Cell]:
+def _as_set(cells: list[Cell], exercise: Exercise) -> list[Cell]:
     """The cells, with an exercise's figure, and the lesson's own numbers in its fields."""
     cells = list(cells)
     own = next(k for k, cell in enumerate(cells) if cell.line == exercise.line)
@@ -235,8 +235,7 @@ def _as_set(cells: list[Cell], exercise: Exercise, language: str) -> list[Cell]:
         for place, text in zip((above, own + 1), parts, strict=True):
             cells[place] = replace(cells[place], source=text)
     if defines(exercise.source, "figure"):
-        with in_language(language):
-            title = _("Figure: exercise {name}").format(name=exercise.name)
+        title = _("Figure: exercise {name}").format(name=exercise.name)
         code = f'# {title}\nbv.figure_of("{exercise.name}")'
         cells.insert(own, Cell("code", code, exercise.answer.line - 1, ("hide-input",)))
     return cells

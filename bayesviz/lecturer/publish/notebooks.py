@@ -38,7 +38,7 @@ def cells_of(lesson: Lesson) -> list[Cell]:
 
     The checks go in with the imports, so that nobody who can call `bv.check` is without them.
     """
-    cells = list(lesson.cells)
+    cells = list(_with_practice_buttons(lesson))
     place = next((k for k, cell in enumerate(cells) if cell.kind == "code"), None)
     if place is None:
         return cells
@@ -58,6 +58,14 @@ def cells_of(lesson: Lesson) -> list[Cell]:
         line = first.line + first.source.removesuffix(rest).count("\n")
         cells.insert(place + 1, replace(first, source=rest, line=line))
     return cells
+
+
+def _with_practice_buttons(lesson: Lesson) -> Iterator[Cell]:
+    """One follows the solution of each exercise that varies. The book has buttons of its own."""
+    for above, cell in zip([None, *lesson.cells], lesson.cells, strict=False):
+        yield cell
+        if above and (exercise := lesson.exercise_at(above)) and exercise.varies:
+            yield Cell("code", f'bv.another_like("{exercise.name}")', exercise.answer.line)
 
 
 def run(lesson: Lesson) -> Outputs:

@@ -10,7 +10,7 @@ from ...course.feedback import Feedback
 from ...course.variants import CannotDraw, Variant, draw_variant
 from ...phrases import sentences
 from ...view.scene import scenes_in
-from .exercise_text import solution_code
+from .exercise_text import solution_code, why_it_fails
 
 SEEDS = 50
 SEEDS_WITH_SYMPY = 8  # a formula takes a hundred times as long as a number to check
@@ -33,18 +33,8 @@ def try_answer(name: str, source: str) -> None:
         with TemporaryDirectory() as empty, chdir(empty):
             exercise = exercise_in.__wrapped__(source)  # afresh
             exercise.verify()
-    except FileNotFoundError:
-        raise ExerciseError(
-            f"The answer of exercise {name} reads a file, which a notebook that is opened alone "
-            "would lack. Write the values into the answer's cell."
-        ) from None
-    except NameError as error:
-        raise ExerciseError(
-            f"The answer of exercise {name} uses `{error.name}`. An answer's cell can't see the "
-            "lesson's variables, which a student may change, so define or import it in that cell."
-        ) from None
     except Exception as error:
-        raise ExerciseError(f"The answer of exercise {name} fails. {_said(error)}") from None
+        raise ExerciseError(why_it_fails(name, error)) from None
     for entry in exercise.mistakes:
         if not (isinstance(entry, tuple | list) and len(entry) == 2 and isinstance(entry[1], str)):
             raise ExerciseError(f'Give each mistake of exercise {name} as (answer, "what to say").')

@@ -30,7 +30,9 @@ def widget_bundle(widget: Any) -> dict[str, Any]:
     return {"application/vnd.jupyter.widget-view+json": view}
 
 
-def display_with_still(data: dict[str, Any], metadata: dict[str, Any], name: str = "") -> None:
+def display_with_still(
+    data: dict[str, Any], metadata: dict[str, Any], name: str = "", advice: str = ""
+) -> None:
     """Show a widget's bundle, then the output that stands in for it.
 
     `name` is that output's CSS class, by which a figure hides it in editors other than JupyterLab.
@@ -42,7 +44,7 @@ def display_with_still(data: dict[str, Any], metadata: dict[str, Any], name: str
             f'<img style="display: none" width="{about["width"]}" '
             f'alt="{html.escape(about["alt"])}" src="data:image/png;base64,{data["image/png"]}">'
         )
-    advice = _("This figure is asleep. Choose {menu} to bring it to life.")
+    advice = advice or _("This figure is asleep. Choose {menu} to bring it to life.")
     line = advice.format(menu=menu_that_wakes())
     page = f'<div class="{MARK} {name}"><style>{_STYLE}</style>{image}<p><em>{line}</em></p></div>'
     display({"text/html": page, "text/plain": ""}, metadata={MARK: True}, raw=True)
