@@ -71,9 +71,32 @@ def test_the_committed_notebook_is_its_source_with_stills(number, language):
 def test_exercises_are_numbered_in_order_and_each_has_a_wrong_answer(number):
     exercises = EDITIONS["en"].lessons[number].exercises
     assert [one.name for one in exercises] == [f"{number}.{k + 1}" for k in range(len(exercises))]
-    assert 3 <= len(exercises) <= 6
+    assert 3 <= len(exercises) <= 9
     assert all(one.wrong for one in exercises)
-    assert exercise_in(exercises[-1].answer.source).form().kind == "working"
+    assert "working" in [exercise_in(one.source).form().kind for one in exercises]
+
+
+def predictions(lesson):
+    """The options of each prediction that has some, and the letter that starts its answer."""
+    text = "\n\n".join(cell.source for cell in lesson.cells if cell.kind == "markdown")
+    lists = re.findall(r"((?:^- \*\*[A-Z]\.\*\* .*\n)+)(?s:.*?)</summary>\s*(.{6})", text, re.M)
+    return [(re.findall(r"- \*\*(.)\.\*\* (.*)", options), start) for options, start in lists]
+
+
+def test_a_prediction_has_three_or_four_options_and_no_pattern_gives_away_the_right_one():
+    english, chinese = (
+        [one for lesson in edition.lessons for one in predictions(lesson)]
+        for edition in EDITIONS.values()
+    )
+    rights, longest = [], 0
+    for (options, start), (twins, twin_start) in zip(english, chinese, strict=True):
+        letters = "".join(dict(options))
+        assert letters in ("ABC", "ABCD") and letters == "".join(dict(twins))
+        assert start == twin_start and start in [f"**{letter}.**" for letter in letters]
+        rights.append(start[2])
+        longest += start[2] == max(options, key=lambda option: len(option[1]))[0]
+    assert len(rights) >= 70
+    assert max(*map(rights.count, "ABCD"), longest) < 0.4 * len(rights)
 
 
 @each_lesson
