@@ -5,7 +5,7 @@ import importlib
 import subprocess
 import sys
 
-SUITES = ["live", "book", "gaussian", "naive", "lessons", "building", "homework"]
+SUITES = ["live", "book", "gaussian", "naive", "lessons", "building", "homework", "exam"]
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

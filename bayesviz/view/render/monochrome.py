@@ -47,7 +47,7 @@ def fill_style(mark: Mark) -> dict[str, Any]:
 
 
 def curve_named_by(entry: Mark, panels: Sequence[Panel]) -> Mark | None:
-    """In colour, the marker of a class in the legend also names its curves. Here it must show one."""
+    """In colour, a class's marker in the legend also names its curves. Here it must show one."""
     if entry.kind != "points" or isinstance(entry.color, str):
         return None
     curves = (mark for panel in panels for mark in panel.marks if mark.kind == "curve")

@@ -88,8 +88,8 @@ def in_black_and_white(panels: Sequence[Panel]) -> "Figure":
 
     columns, rows = min(len(panels), 2), -(-len(panels) // 2)
     inches = 4.4 if columns == 1 else 3.2
-    figure = Figure(figsize=(inches * columns, inches * rows / ASPECT * 1.1))
-    figure.subplots_adjust(left=0.5 / inches / columns, right=0.99, wspace=0.25, hspace=0.4)
+    figure = Figure(figsize=(inches * columns, inches * rows / ASPECT * 1.2))
+    figure.subplots_adjust(0.5 / inches / columns, 0.05, 0.99, 0.98, wspace=0.22, hspace=0.15)
     axes = [figure.add_subplot(rows, columns, place + 1) for place in range(len(panels))]
     for panel, ax in zip(panels, axes, strict=True):
         _draw_panel(panel, ax, 82 * inches, PRINT)

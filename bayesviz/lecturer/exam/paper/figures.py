@@ -1,4 +1,4 @@
-"""An exercise's figure, as a black-and-white SVG file. Its alt text, which may tell, is left out."""
+"""An exercise's figure, as a black-and-white SVG file, without the alt text that may tell."""
 
 import gc
 import warnings

@@ -10,6 +10,7 @@
   show math.equation: set text(font: ("New Computer Modern Math", ..fonts))
   show raw: set text(font: ("DejaVu Sans Mono", ..fonts))
   show raw.where(block: true): pad.with(left: 1em)
+  set math.mat(column-gap: 0.9em)
   set par(leading: 0.7em)
   set list(marker: none, spacing: 0.9em)
   set table(stroke: 0.4pt + grey, inset: 6pt, align: horizon)
@@ -81,8 +82,10 @@
 // A formula in a table takes its full height, and shrinks to fit its cell.
 #let fitted(formula) = layout(room => {
   set text(top-edge: "bounds", bottom-edge: "bounds")
-  let whole = box(formula)
-  scale(calc.min(1, room.width / measure(whole).width) * 100%, reflow: true, whole)
+  let width = measure(formula).width
+  if width <= room.width { formula } else {
+    scale(room.width / width * 100%, reflow: true, box(width: width + 1pt, formula))
+  }
 })
 
 #let answers(..cells) = {
@@ -99,13 +102,18 @@
   body
 }
 
-#let steps(..cells) = grid(
-  columns: (2fr, 3fr),
-  column-gutter: 1.5em,
-  row-gutter: 0.9em,
-  align: horizon,
-  ..cells.pos().chunks(2).map(((line, why)) => (fitted(line), text(size: 9.5pt, why))).flatten(),
-)
+// Pairs of a formula and its words.
+#let steps(..cells) = layout(room => {
+  let rows = cells.pos().chunks(2)
+  let widest = calc.max(..rows.map(row => measure(row.first()).width))
+  grid(
+    columns: (calc.min(widest + 1pt, room.width * 0.6), 1fr),
+    column-gutter: 1.5em,
+    row-gutter: 0.9em,
+    align: horizon,
+    ..rows.map(((line, why)) => (fitted(line), text(size: 9.5pt, why))).flatten(),
+  )
+})
 
 #let mistakes(label, ..cells) = {
   set text(size: 9.5pt)

@@ -120,9 +120,13 @@ def _node(node: Element) -> str:
         case "mspace":
             width = node.get("width", "")
             return _SPACES.get(width, "thick" if re.match(r"[\d.]", width) else "")
+        case "mrow" if _is_matrix(node):
+            return _table(node[1], delimiter=quoted(_sign(node[0]).replace("∣", "|")))
         case "mrow" if _is_fenced(node):
             left, right = _node(node[0]), _node(node[-1])
             return f"lr({left} {_row(node[1:-1])} {right})"
+        case "mrow" if [child.tag for child in node] == ["mo", "mtable"]:  # cases
+            return f"lr({_row(node)})"
         case "mrow" if [child.text for child in node] == [","]:  # as in 1{,}000
             return '","'
         case "mstyle" if node.get("displaystyle") and len(node) == 1:
@@ -152,11 +156,14 @@ def _node(node: Element) -> str:
     raise _Unknown(f"Typst has nothing for its <{node.tag}>")
 
 
+def _is_matrix(row: Element) -> bool:
+    if [node.tag for node in row] != ["mo", "mtable", "mo"] or row[1].get("displaystyle"):
+        return False
+    return _sign(row[0]) + _sign(row[2]) in ("()", "[]", "{}", "||", "∣∣", "‖‖")
+
+
 def _is_fenced(row: Element) -> bool:
-    r"""By \left and \right, or as a matrix is."""
-    tags = [node.tag for node in row]
-    if tags == ["mo", "mtable", "mo"] and _sign(row[0]) in (*_CLOSING, "|", "∣", "‖"):
-        return True
+    r"""By \left and \right."""
     return len(row) > 1 and (row[0].get("form"), row[-1].get("form")) == ("prefix", "postfix")
 
 
@@ -199,10 +206,9 @@ def _scripted(node: Element) -> str:
     return base
 
 
-def _table(table: Element) -> str:
+def _table(table: Element, delimiter: str = "#none") -> str:
     if table.get("displaystyle") == "true":  # equations, one under another
         return r" \ ".join(" & ".join(map(_row, row)) for row in table)
     rows = "; ".join(", ".join(_row(cell) or '""' for cell in row) for row in table)
     is_cases = all(cell.get("columnalign") == "left" for cell in table.iter("mtd"))
-    layout = "align: #left, column-gap: #1em" if is_cases else "column-gap: #0.8em"
-    return f"mat(delim: #none, {layout}, {rows})"
+    return f"mat(delim: {delimiter}, {'align: #left, ' if is_cases else ''}{rows})"

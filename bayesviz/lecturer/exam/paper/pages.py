@@ -30,10 +30,11 @@ class Item:
 
 def paper(exam: Exam, version: int, items: Sequence[Item]) -> str:
     """It holds neither the seed nor the exercises' names, which lead to their solutions."""
+    name, student_id = _("Name:"), _("Student ID:")
     parts = [
         _opening(exam, exam.title),
         _head(exam, _("Version {number}").format(number=version)),
-        f"#student({quoted(_('Name:'))}, {quoted(_('Student ID:'))})",
+        f"#student({quoted(name)}, {quoted(student_id)})",
     ]
     if exam.instructions:
         parts.append(f"#instructions({quoted(exam.instructions)})")
@@ -88,9 +89,8 @@ def _head(exam: Exam, label: str) -> str:
 
 
 def _points(points: float) -> str:
-    return (_("{number} point") if points == 1 else _("{number} points")).format(
-        number=f"{points:g}"
-    )
+    words = _("{number} point") if points == 1 else _("{number} points")
+    return words.format(number=f"{points:g}")
 
 
 def _labels(item: Item) -> str:
@@ -107,7 +107,7 @@ def _question(item: Item) -> str:
     kind = variant.exercise.form().kind
     options = f"room: {_ROOM[kind] if question.room is None else question.room:g}cm"
     if kind not in ("code", "working"):
-        options += f", answer: {quoted(_('Answer:'))}"
+        options += ", answer: " + quoted(_("Answer:"))
     return f"#question({_labels(item)}, {options})" + _content(
         prose(for_paper(variant.question)),
         plain(_("Mark the place on the figure too.")) if variant.handle else None,
@@ -119,8 +119,8 @@ def _question(item: Item) -> str:
 def _worked(item: Item) -> str:
     asked = _content(
         prose(for_paper(item.variant.question)),
-        item.figure and f"#picture({quoted(item.figure)}, size: 70%)",
+        item.figure and f"#picture({quoted(item.figure)}, size: 80%)",
     )
-    rows = answers.mistakes(item.variant.exercise)
-    mistakes = rows and f"#mistakes(\n  {quoted(_('Known mistakes'))},\n{rows})"
+    heading, rows = _("Known mistakes"), answers.mistakes(item.variant.exercise)
+    mistakes = rows and f"#mistakes(\n  {quoted(heading)},\n{rows})"
     return f"#worked({_labels(item)}){asked}" + _content(answers.solution(item.variant), mistakes)

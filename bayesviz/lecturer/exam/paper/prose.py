@@ -23,7 +23,7 @@ def prose(markdown: str) -> str:
     """Links lose their addresses, and HTML its tags.
 
     >>> print(prose("Find **all** of $x^2$ in [room #3](elsewhere.ipynb)."))
-    Find #strong[all]; of $x^2$ in room \\#3\\.
+    Find #strong[all]; of $x^2$ in room \\#3.
     """
     return _blocks(SyntaxTreeNode(_MARKDOWN.parse(markdown)))
 
