@@ -15,6 +15,7 @@ from bayesviz.course.variants import draw_variant
 from bayesviz.lecturer.publish.contents import our_sources
 from bayesviz.lecturer.publish.edition import translator
 from bayesviz.lecturer.publish.lesson import read
+from bayesviz.view.scene import scenes_in
 
 LESSONS = [read(source) for source in our_sources()]
 CHINESE = [read(source, "zh", translator(source, "zh")) for source in our_sources()]
@@ -80,3 +81,5 @@ def test_a_varying_exercise_names_its_section_and_has_its_numbers_in_chinese(num
         assert english.question and "Exercise " + one.name not in english.question
         if one.varies:
             assert headings[english.section - 1].startswith(f"{english.section}. ")
+        if drawing := chinese.figure():
+            assert all(re.search("[一-鿿]", scene.alt) for scene in scenes_in(drawing)), one.name

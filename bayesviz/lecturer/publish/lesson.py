@@ -34,6 +34,7 @@ TAGS = ("answer", "wrong", "hide-input", "jupyter-only", "varies")
 _CHECK = re.compile(r"""^bv\.check\(\s*["']([\w.-]+)["'].*""", re.MULTILINE | re.DOTALL)
 _ANY_CHECK = re.compile(r"^[^#\n]*\bbv\.check\(", re.MULTILINE)
 _SOLUTION = re.compile(r"<details\b(?:(?!</details>).)*?```python.*?</details>", re.DOTALL)
+_ALT = re.compile(r'\balt = "(.*)"')
 _SENTENCE = re.compile(r" .*[.?!]\W?$")
 
 
@@ -156,8 +157,9 @@ def _is_hidden(cell: Cell) -> bool:
 
 def _translated(cell: Cell, translate: twins.Translate) -> Cell:
     def feedback(kind: str, text: str) -> str:
-        """Of a check's strings, only its sentences: a choice such as "a line" has no stop."""
-        is_feedback = kind == "label" or (kind == "string" and _SENTENCE.search(text))
+        """Of a check's strings, only labels and sentences. A choice, like "a line", is neither."""
+        is_label = kind == "label" or text in _ALT.findall(cell.source)
+        is_feedback = is_label or (kind == "string" and _SENTENCE.search(text))
         return translate("feedback", text) if is_feedback else text
 
     if "wrong" in cell.tags:
