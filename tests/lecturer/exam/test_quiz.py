@@ -193,7 +193,7 @@ def test_a_formula_is_chosen_and_its_place_tells_nothing(platform):
         assert told == {"", "Divided.", "Added.", "Raised."}
         places[asked.options.index(right)] += 1
     assert len(places) == 4 and max(places.values()) < 20
-    assert "is multiple choice" in exam.remarks[0]
+    assert re.fullmatch(r"Multiple choice, as \w+ can't mark it typed: 1.1.", *exam.remarks)
 
 
 def test_lettered_options_keep_their_order(either):
@@ -237,7 +237,7 @@ def test_a_pool_has_distinct_variants_and_not_the_lessons_own(platform):
     for side, asked in zip(sides, pool, strict=True):
         assert (asked.points, asked.mark([side * side])[0]) == (2.5, 1)
         assert f"That doubles {side}." in asked.mark([2 * side])[1]
-    assert len(exam.remarks) == 1 and "only 6" in exam.remarks[0]
+    assert exam.remarks == ["The pool of exercise 1.1 has only 6."]
 
 
 def test_every_refusal_is_in_one_message_and_nothing_is_written(platform, tmp_path):

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
+
+from tqdm import tqdm
 
 from ....bad_input import InputError
 from ....course.variants import Variant
@@ -42,9 +44,27 @@ class Pool:
     def title(self) -> str:
         return _("Exercise {name}").format(name=self.question.name)
 
+    @property
+    def is_made_multiple_choice(self) -> bool:
+        return any(isinstance(item.answer, OneOf) and item.answer.is_made_up for item in self.items)
+
 
 def pools(exam: Exam, platform: str, answer_to: Callable[[Variant], Answer]) -> list[Pool]:
     """Or one error that names every question that the platform can't mark."""
+    if exam.versions > 1:  # one variant of each finds most refusals, before the long wait
+        _filled(replace(exam, versions=1, remarks=[]), platform, answer_to)
+    filled = _filled(exam, platform, answer_to)
+    for pool in filled:
+        if pool.question.varies and len(pool.items) < exam.versions:
+            exam.remark(f"The pool of exercise {pool.question.name} has only {len(pool.items)}.")
+    if fixed := [pool.question.name for pool in filled if not pool.question.varies]:
+        exam.remark(f"With no variants, and a solution that students know: {', '.join(fixed)}.")
+    if chosen := [pool.question.name for pool in filled if pool.is_made_multiple_choice]:
+        exam.remark(f"Multiple choice, as {platform} can't mark it typed: {', '.join(chosen)}.")
+    return filled
+
+
+def _filled(exam: Exam, platform: str, answer_to: Callable[[Variant], Answer]) -> list[Pool]:
     filled, refused = [], defaultdict(list)
     for question in exam.questions:
         try:
@@ -52,25 +72,22 @@ def pools(exam: Exam, platform: str, answer_to: Callable[[Variant], Answer]) -> 
         except Unmarkable as refusal:
             refused[refusal.why, refusal.remedy].append(question.name)
     if refused:
-        lines = [
+        lines = (
             f"\n  {', '.join(names)}: {'it' if len(names) == 1 else 'each'} {why}. {remedy}"
             for (why, remedy), names in refused.items()
-        ]
-        raise InputError(
-            f"{platform} can't mark these exercises, so leave them out of the quiz:"
-            + "".join(lines)
         )
-    for pool in filled:
-        _remark_on(pool, exam, platform)
+        raise InputError(f"{platform} can't mark these exercises:{''.join(lines)}")
     return filled
 
 
 def _pool(exam: Exam, question: Question, answer_to: Callable[[Variant], Answer]) -> Pool:
     items: dict[tuple[str, Picture | None], Item] = {}  # other numbers may show the same question
-    for variant in _unseen(exam, question):
-        rng = Random(f"{exam.seed} {question.name} {variant.seed}")
-        item = _item(variant, answer_to(variant), rng)
-        items.setdefault((item.question, item.picture), item)
+    drawn, name = _unseen(exam, question), question.name
+    with tqdm(drawn, desc=name, total=exam.versions, disable=None, leave=False) as progress:
+        for variant in progress:
+            rng = Random(f"{exam.seed} {name} {variant.seed}")
+            item = _item(variant, answer_to(variant), rng)
+            items.setdefault((item.question, item.picture), item)
     return Pool(question, tuple(items.values()))
 
 
@@ -96,12 +113,3 @@ def _item(variant: Variant, answer: Answer, rng: Random) -> Item:
     question, solution = prose(variant.question), worked_solution(variant.solution, shown(answer))
     hint = as_hint(variant.exercise.hint)
     return Item(question, Picture.of(variant), answer, direction, hint, solution)
-
-
-def _remark_on(pool: Pool, exam: Exam, platform: str) -> None:
-    name, count = pool.question.name, len(pool.items)
-    if count < exam.versions:
-        has = "no variants" if not pool.question.varies else f"only {count} in its pool"
-        exam.remark(f"Exercise {name} has {has}, so more students will share a question.")
-    if any(isinstance(item.answer, OneOf) and item.answer.is_made_up for item in pool.items):
-        exam.remark(f"Exercise {name} is multiple choice, since {platform} can't mark it as typed.")
