@@ -68,7 +68,9 @@ def _plain(value: Any) -> Any:
         return None if None in entries else entries
     if isinstance(value, Fraction) and value.denominator == 1:
         return int(value)
-    return value if isinstance(value, int | float | Fraction | str) else None
+    if isinstance(value, float):
+        return float(f"{value:.12g}")  # without the noise of a sum such as 0.1 + 0.2
+    return value if isinstance(value, int | Fraction | str) else None
 
 
 def _numbers(names: dict[str, Any], rng: Random | None) -> dict[str, Any]:
