@@ -48,7 +48,8 @@ def read_settings(path: Path) -> Settings:
 def versions(value: Any) -> int:
     if type(value) is not int or not 1 <= value <= MOST_VERSIONS:
         raise InputError(
-            f"There can't be {value!r} versions.", f"Give a whole number from 1 to {MOST_VERSIONS}."
+            f"There can't be {value!r} versions.",
+            f"Give a whole number from 1 to {MOST_VERSIONS}, with no quotes.",
         )
     return value
 

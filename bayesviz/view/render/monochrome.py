@@ -1,9 +1,11 @@
 """How marks look in black and white: a class has its own dashes, hatching and marker.
 
-Plain dashes are kept for the curves that are dashed in colour, since a text may call them so.
+A text may speak of "the solid curve" or "the dashed one", so those two looks go first to the
+curves that have them in colour.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from ..scene.marks import Mark, Panel
@@ -20,6 +22,23 @@ _TINT = 0.2  # an area that is fainter than this lies behind other marks
 
 def shade(color: Color, page: int) -> str:
     return _GREYS.get(color, "#000000") if page == PRINT else shades(color)[page]
+
+
+def with_plain_lines(panels: Sequence[Panel]) -> list[Panel]:
+    """Give the plain solid line, and plain dashes, each to one class, unless ink has taken it."""
+    curves = [mark for panel in panels for mark in panel.marks if mark.kind == "curve"]
+    plain = set()
+    for dash in False, True:
+        colors = {curve.color for curve in curves if curve.dash == dash}
+        classes = [color for color in colors if not isinstance(color, str)]
+        if classes and "ink" not in colors:
+            plain.add((min(classes), dash))
+
+    def restyled(mark: Mark) -> Mark:
+        is_plain = mark.kind == "curve" and (mark.color, mark.dash) in plain
+        return replace(mark, color="ink") if is_plain else mark
+
+    return [replace(panel, marks=[*map(restyled, panel.marks)]) for panel in panels]
 
 
 def curve_style(mark: Mark, width: float) -> dict[str, Any]:

@@ -86,6 +86,7 @@ def in_black_and_white(panels: Sequence[Panel]) -> "Figure":
     """For a printed page, with two panels to a row, so that each can be read with a ruler."""
     from matplotlib.figure import Figure
 
+    panels = monochrome.with_plain_lines(panels)
     columns, rows = min(len(panels), 2), -(-len(panels) // 2)
     inches = 4.4 if columns == 1 else 3.2
     figure = Figure(figsize=(inches * columns, inches * rows / ASPECT * 1.2))

@@ -11,15 +11,18 @@ import pypdfium2
 import pytest
 import typst
 
+from bayesviz import Scene
 from bayesviz.cli import main
 from bayesviz.lecturer.exam.paper import pdf, write
 from bayesviz.lecturer.publish.contents import our_sources
 from bayesviz.lecturer.publish.lesson import read
+from bayesviz.view.render import monochrome
 
 WITH_FIGURE = """def figure():
     x = np.linspace(0, 1)
     scene = bv.Scene(alt="They cross at the telltale place")
     scene.curve(x, x, color=0, label="up").curve(x, 1 - x, color=1, label="down")
+    scene.curve(x, x * x, color=2, label="square")
     return scene.area(x, x / 2, color=2).points([0.5], [0.9], color="accent")
 handle = bv.Point(0, axis="x")
 Numbers(0.5, within=0.1)"""
@@ -89,12 +92,33 @@ def test_a_figure_is_grey_tells_classes_apart_and_has_no_alt_text(set_exam, writ
     files = files_in(out / "papers")
     assert not any(b"telltale" in content for content in files.values())
     svg = files["figures/version-1-question-1.svg"].decode()
-    assert len(set(re.findall("stroke-dasharray: [^;]*", svg))) == 2 and "<pattern" in svg
+    dashes = set(re.findall("stroke-dasharray: [^;]*", svg))
+    assert len(dashes) == 2  # and the first of the three classes is solid
+    assert "<pattern" in svg
     with pypdfium2.PdfDocument(out / "papers/paper-1.pdf") as document:
         pixels = document[0].render().to_numpy()[..., :3].astype(int)
     assert np.ptp(pixels, axis=2).max() <= 2
     assert "Mark the place on the figure" in text_of(out / "papers/paper-1.pdf")
     assert "0.5, to within 0.1" in text_of(out / "key/key.pdf")
+
+
+@pytest.mark.parametrize(
+    ("curves", "looks"),
+    [
+        ([(0, False), (1, True)], ["solid", "dashed"]),
+        ([(0, False), (1, False), ("ink", False)], ["own", "own", "solid"]),
+        ([(0, True), (1, True), (1, False)], ["dashed", "own", "solid"]),
+    ],
+)
+def test_solid_and_dashed_keep_their_meaning_where_they_can(curves, looks):
+    scene = Scene()
+    for color, dash in curves:
+        scene.curve([0, 1], [0, 1], color=color, dash=dash)
+    (panel,) = monochrome.with_plain_lines([scene.panel()])
+    styles = [monochrome.curve_style(mark, 1)["linestyle"] for mark in panel.marks]
+    named = {"-": "solid", (0, (4, 2.5)): "dashed"}
+    assert [named.get(style, "own") for style in styles] == looks
+    assert len(set(styles)) == len(curves)
 
 
 def test_the_file_s_text_stays_text(set_exam, text_of):

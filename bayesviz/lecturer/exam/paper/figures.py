@@ -14,7 +14,7 @@ from ....view.scene import scenes_in
 from .pdf import GET_A_FONT
 
 # The same bytes each time, whatever the lecturer's own matplotlibrc says.
-_STYLE = ["default", {"svg.hashsalt": "bayesviz", "hatch.linewidth": 0.5}]
+_STYLE = {"svg.hashsalt": "bayesviz", "hatch.linewidth": 0.5}
 _NO_METADATA = dict.fromkeys(["Date", "Creator", "Format", "Type"])
 _MISSING_FONT = "Glyph .* missing from font|.*Noto Sans CJK SC"
 
@@ -29,7 +29,7 @@ def write_figure(variant: Variant, path: Path) -> bool:
         cause = f"Its figure can't be drawn. {type(error).__name__}: {error}."
         raise InputError(cause, "Correct its `figure`, or leave it out of the exam.") from error
     path.parent.mkdir(exist_ok=True)
-    with matplotlib.style.context(_STYLE), warnings.catch_warnings():
+    with matplotlib.style.context(_STYLE, after_reset=True), warnings.catch_warnings():
         warnings.filterwarnings("error", _MISSING_FONT)
         try:
             figure = in_black_and_white(panels)

@@ -11,8 +11,13 @@
   show raw: set text(font: ("DejaVu Sans Mono", ..fonts))
   show raw.where(block: true): pad.with(left: 1em)
   set math.mat(column-gap: 0.9em)
+  show math.mat: math.display
   set par(leading: 0.7em)
   set list(marker: none, spacing: 0.9em)
+  show list: items => {
+    show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
+    items
+  }
   set table(stroke: 0.4pt + grey, inset: 6pt, align: horizon)
   show table: set block(breakable: false)
   // A formula that is too wide shrinks, so that none of it is cut off.
@@ -67,7 +72,7 @@
   let whole = {
     question-line(label, points)
     body
-    block(height: room, spacing: 0pt)
+    block(height: room + 1.5em, spacing: 0pt)
     if answer != none { align(right, box(width: 55%, blank(answer))) }
   }
   v(0.6em)

@@ -15,7 +15,7 @@ from .prose import code, plain, prose
 from .wording import for_paper
 
 # Centimetres for working, by the form of the answer.
-_ROOM = {"choice": 2.5, "numbers": 5, "formula": 5, "code": 6, "working": 8}
+_ROOM = {"choice": 2, "numbers": 4.5, "formula": 4.5, "code": 6, "working": 8}
 
 
 @dataclass(frozen=True)

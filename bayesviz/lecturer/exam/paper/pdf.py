@@ -1,6 +1,7 @@
 """Turn a Typst source into a PDF: the same bytes each time, and never a box for a character."""
 
 import functools
+import re
 from pathlib import Path
 
 import typst
@@ -50,8 +51,8 @@ def typeset(source: Path) -> Path:
             source, font_paths=installed_fonts(), pdf_standards="a-2b", timestamp=0, pdf_tags=False
         )
     except typst.TypstError as error:
-        if "could not be displayed" in error.message:
-            cause = f"No installed font has a character of {source.name}: {error.message}."
+        if missing := re.search("the text `(.*)` could not be displayed", error.message):
+            cause = f"No installed font has the character {missing[1]}, in {source.name}."
             raise InputError(cause, "Replace it, or install a font.", GET_A_FONT) from None
         cause = f"{source.name} can't be typeset."
         raise InputError(cause, f"Correct what Typst reports:\n{error.diagnostic}") from None
