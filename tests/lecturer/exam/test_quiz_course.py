@@ -70,6 +70,12 @@ def check_variant(variant, asked):
         if (given := response(exercise, mistake, asked)) is not None:
             share, feedback = asked.mark(given)
             assert share < 1 and " ".join(message.split()) in feedback, (variant.name, message)
+    if isinstance(exercise, Numbers) and asked.kind != "one":
+        for answer in expected, *(mistake for mistake, _message in exercise.mistakes):
+            typed = to_three_figures(answer)
+            if (given := response(exercise, typed, asked)) is not None:
+                is_paid = asked.mark(given)[0] == 1
+                assert is_paid == bool(exercise.judge(typed)), (variant.name, typed)
     if asked.kind == "one":
         assert len(set(asked.options)) == len(asked.options) > 1, variant.name
         assert sum(asked.mark([option])[0] for option in asked.options) == 1, variant.name
@@ -81,6 +87,16 @@ def check_variant(variant, asked):
     assert len(asked.files) == (variant.figure() is not None), variant.name
 
 
+def to_three_figures(answer):
+    return np.vectorize(lambda number: float(f"{number:.3g}"))(without_noise(answer))
+
+
+def without_noise(answer):
+    """Our check takes an entry to be 0 if it is a billionth of the largest."""
+    numbers = as_numbers(answer)
+    return np.where(abs(numbers) <= 1e-9 * abs(numbers).max(), 0, numbers)
+
+
 def response(exercise, answer, asked):
     """What a student who has that answer would give, or None if the question has no room for it."""
     if isinstance(exercise, Formula):
@@ -90,13 +106,11 @@ def response(exercise, answer, asked):
         if asked.kind == "short_answer_question":
             return ", ".join(chosen)
         return [_(str(one)) for one in chosen] if exercise.options else [seen(_(str(answer)))]
-    numbers = as_numbers(answer).ravel()
+    numbers = without_noise(answer).ravel()
     if asked.kind == "one":
         return [nearest(asked.options, np.sort(numbers) if exercise.any_order else numbers)]
     if asked.kind != "numerical_question" and numbers.size != len(asked.answers):
         return None
-    if exercise.tolerance is None and exercise.within is None and not isinstance(answer, int):
-        numbers = [float(f"{number:.3g}") if abs(number) > 1e-12 else 0 for number in numbers]
     scale = re.search(r"(?:your answer by|把答案乘以) (\d+)", asked.text)
     return [number * (int(scale[1]) if scale else 1) for number in numbers]
 
@@ -105,5 +119,5 @@ def nearest(options, numbers):
     shown = {o: np.array(re.findall(r"-?[\d.]+", o), dtype=float) for o in options}
     fitting = [option for option in options if shown[option].shape == numbers.shape]
     best = min(fitting, key=lambda option: np.abs(shown[option] - numbers).sum())
-    assert shown[best] == pytest.approx(numbers, rel=5e-3, abs=1e-9)
+    assert shown[best] == pytest.approx(numbers, rel=5e-3)
     return best
