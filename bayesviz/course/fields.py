@@ -121,7 +121,7 @@ def _written(field: re.Match[str], values: Values | None, place: str) -> str:
         value, form = value_of(field, values), field["format"] or ""
         if place == "formula":
             return _placed(_latex(value, form), field)
-        if place == "code" and isinstance(value, Fraction):
+        if place == "code" and isinstance(value, Fraction) and not form:
             return f"({value})"
         if place == "code":
             return (_plain(value, form, "-") if form else repr(value)).replace("`", r"\x60")

@@ -1,5 +1,6 @@
 """Find the chosen exercises: in the lecturer's files and course, or else in our lessons."""
 
+import ast
 import difflib
 import functools
 import re
@@ -13,6 +14,7 @@ from ...language import _, in_language
 from ...phrases import half_width
 from ..publish.contents import FILE, Contents, named, our_sources
 from ..publish.edition import translator
+from ..publish.exercise_text import check_in
 from ..publish.lesson import Exercise, Lesson, read
 from .plan import Exam, Question
 from .settings import Chosen, Settings
@@ -29,6 +31,7 @@ def planned(settings: Settings, seed: int | None) -> Exam:
     sources = _with_files(course.sources, settings.lessons)
     reader = functools.cache(lambda path: read(path, language, translator(path, language)))
     found = [_find(chosen.exercise, sources, reader) for chosen in settings.questions]
+    built = [*course.sources, *our_sources()]
     with in_language(language):
         exam = Exam(
             settings.title or _("Exam"),
@@ -36,7 +39,7 @@ def planned(settings: Settings, seed: int | None) -> Exam:
             language,
             secrets.randbits(_SEED_BITS) if seed is None else seed,
             settings.versions,
-            tuple(map(_question, settings.questions, found)),
+            tuple(map(functools.partial(_question, built), settings.questions, found)),
             paper=settings.paper,
         )
     for place, (lesson, exercise) in enumerate(found):
@@ -106,7 +109,7 @@ def _nearby(name: str, names: list[str]) -> str:
     return f"The nearest names are {', '.join(nearest)}." if nearest else ""
 
 
-def _question(chosen: Chosen, found: Found) -> Question:
+def _question(built: list[Path], chosen: Chosen, found: Found) -> Question:
     lesson, exercise = found
     cell = next(cell for cell in lesson.cells if cell.line == exercise.line)
     signatures = re.findall(r"^def \w+\(.*?\):", cell.source, re.MULTILINE | re.DOTALL)
@@ -118,4 +121,5 @@ def _question(chosen: Chosen, found: Found) -> Question:
         exercise.varies,
         chosen.room,
         "\n".join(signatures),
+        "" if lesson.path in built else ast.unparse(check_in(exercise.call).args[1]),
     )

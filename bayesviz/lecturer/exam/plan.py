@@ -5,10 +5,16 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+import numpy as np
+
+import bayesviz
+
 from ...bad_input import InputError
 from ...course.answer_cell import defines
+from ...course.checks import judged
 from ...course.variants import CannotDraw, Variant, draw_variant
 from ...language import in_language
+from ..publish.exercise_text import solution_code
 
 MOST_VERSIONS = 1000
 _LESSONS_OWN = 0  # the seed of the numbers that the lesson shows, with their solution
@@ -23,6 +29,7 @@ class Question:
     varies: bool = True
     room: float | None = None  # for working on paper, in centimetres
     signature: str = ""  # of the function to write, which a lesson gives in the student's cell
+    answer: str = ""  # what its solution must set, if no build has tried that
 
 
 @dataclass(frozen=True)
@@ -54,6 +61,8 @@ class Exam:
         seeds = []
         for seed, variant in itertools.islice(self._different(question), self.versions):
             seeds.append(seed)
+            if question.answer:
+                self._try_solution(variant, question.answer)
             yield variant
         if len(seeds) == self.versions:
             return
@@ -81,6 +90,23 @@ class Exam:
             elif (misses := misses + 1) > _patience(len(seen)):
                 break
         yield _LESSONS_OWN, own
+
+    def _try_solution(self, variant: Variant, answer: str) -> None:
+        """The key prints the check's answer beside the solution, so they must agree."""
+        names = {"np": np, "bv": bayesviz}
+        try:
+            exec(solution_code(variant.solution), names)
+            value = eval(answer, names)
+        except Exception as error:  # it may need its lesson's variables
+            self.remark(f"The solution of exercise {variant.name} can't be tried alone: {error}.")
+            return
+        if not (feedback := judged(variant, value, hints=0)):
+            numbers = f" with {variant.numbers}" if variant.numbers else ""
+            raise InputError(
+                f"The solution of exercise {variant.name} is marked wrong{numbers}.",
+                feedback.message,
+                "Correct its `python` block, or its answer's cell.",
+            )
 
     def _draw(self, question: Question, seed: int) -> Variant:
         try:

@@ -1,5 +1,6 @@
 """An exercise's question and solution, cut from the lesson's text so that they can stand alone."""
 
+import ast
 import re
 import textwrap
 
@@ -35,6 +36,11 @@ def _question(text: str, name: str) -> str:
 
 def solution_code(solution: str) -> str:
     return "\n".join(map(textwrap.dedent, _PYTHON_BLOCK.findall(solution)))
+
+
+def check_in(call: str) -> ast.Call:
+    """The call of `bv.check` that ends a student's cell."""
+    return next(node for node in ast.walk(ast.parse(call)) if isinstance(node, ast.Call))
 
 
 def filled(name: str, source: str, above: str, below: str) -> tuple[str, str]:

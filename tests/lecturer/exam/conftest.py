@@ -18,7 +18,7 @@ bv.check("{name}", answer)
 {solution}
 
 ```python
-answer = 0
+answer = {code}
 ```
 
 </details>
@@ -32,6 +32,7 @@ answer = 0
 SQUARE = {
     "question": "A square has the side {{ side }}. Find its area.",
     "solution": "Squaring gives {{ area }}.",
+    "code": "{{ side }} * {{ side }}",
     "start": "answer = ...",
     "check": """side = 11
 def variant(rng):

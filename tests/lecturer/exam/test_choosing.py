@@ -42,7 +42,7 @@ def test_other_numbers_that_read_the_same_are_not_another_variant(write_lesson):
 
 
 def test_an_exercise_without_variants_is_named(write_lesson):
-    lesson = write_lesson(question="Add 2 and 2.", solution="Four.", check="Numbers(4)")
+    lesson = write_lesson(question="Add 2 and 2.", solution="Four.", code=4, check="Numbers(4)")
     exam = plan("E.1", versions=3, lessons=(lesson,))
     assert [one.question for one in exam.variants(exam.questions[0])] == ["Add 2 and 2."] * 3
     assert exam.remarks == ["Exercise E.1 has no variants, so all versions share it."]

@@ -26,7 +26,7 @@ WITH_FIGURE = """def figure():
     return scene.area(x, x / 2, color=2).points([0.5], [0.9], color="accent")
 handle = bv.Point(0, axis="x")
 Numbers(0.5, within=0.1)"""
-FIXED = {"question": "Where?", "solution": "Halfway."}
+FIXED = {"question": "Where?", "solution": "Halfway.", "code": "1 / 2"}
 
 
 def files_in(folder):
@@ -145,6 +145,7 @@ def test_what_paper_can_t_carry_is_named(set_exam, write_lesson, text_of, capsys
     write_lesson(
         question="As in section 3 and [here](a.ipynb), double `v`. Type the symbol as `v`.",
         solution="Add it to itself.",
+        code="lambda v: v + v",
         start="def answer(v): ...",
         check="Function(lambda v: 2 * v, inputs=[(1,)])",
     )
@@ -171,7 +172,7 @@ def test_a_missing_chinese_font_is_an_error(words, refusal, monkeypatch):
     [
         ({"question": r"Find $\nosuch x$."}, r"\nosuch is unknown"),
         ({"question": "See ![this](a.png)."}, "picture from a file"),
-        ({**FIXED, "check": "def figure():\n    1 / 0\nNumbers(1)"}, "ZeroDivisionError"),
+        ({**FIXED, "check": "def figure():\n    1 / 0\nNumbers(0.5)"}, "ZeroDivisionError"),
         (
             {**FIXED, "check": "n = 1\ndef variant(rng):\n    return {'n': 0}\nNumbers(1 / n)"},
             "fails with other numbers",
@@ -182,6 +183,16 @@ def test_an_exercise_that_can_t_be_set_is_named(parts, message, refusal, write_l
     write_lesson(**parts)
     said = refusal("3.1", "E.1")
     assert "xercise E.1" in said and message in said
+
+
+def test_a_private_solution_must_agree_with_its_check_on_the_numbers_that_are_set(
+    refusal, set_exam, write_lesson, capsys
+):
+    write_lesson(code="11 * {{ side }}")
+    assert re.search(r"solution of exercise E.1 is marked wrong with \{'side'", refusal("E.1"))
+    write_lesson(code="width**2")
+    set_exam("E.1")
+    assert "E.1 can't be tried alone: name 'width'" in capsys.readouterr().err
 
 
 def test_an_interrupted_run_leaves_nothing(refusal, monkeypatch):
