@@ -15,9 +15,7 @@ def without_figures(book, name: str = "", stored: dict | None = None, **options)
     page.context.route("**/*-figures.bin", lambda route: None)
     if stored:
         page.goto(book.address + "search.html")
-        for key, record in stored.items():
-            entry = [f"bayesviz {LESSON} {key}", json.dumps(record)]
-            page.evaluate("entry => localStorage.setItem(...entry)", entry)
+        store(page, {f"bayesviz {LESSON} {key}": record for key, record in stored.items()})
     page.goto(book.address + (name or f"{LESSON}.html"))
     return page
 
@@ -76,3 +74,32 @@ def faults_of_access(cell: Locator) -> list[tuple[str, str]]:
     cell.page.evaluate(dict(from_npm("axe-core", r"axe\.min\.js"))["axe.min.js"].decode())
     found = cell.evaluate("cell => axe.run({ include: [cell], exclude: ['mjx-container'] })")
     return [(one["id"], one["nodes"][0]["html"]) for one in found["violations"]]
+
+
+def solution_in(variant: Locator) -> str:
+    """The code of a variant's solution, read without opening it."""
+    return "\n".join(variant.locator(".bv-solution pre").all_text_contents())
+
+
+def next_variant(within: Locator, press: Locator) -> Locator:
+    """Press a button, and wait for the variant that it gives."""
+    within.locator(".bv-variant .bv-cell").evaluate_all("old => old.forEach(c => c.id = 'old')")
+    press.click()
+    within.locator(".bv-variant .bv-cell:not(#old)").wait_for()
+    return within.locator(".bv-variant")
+
+
+def practise(page: Page, number: str) -> Locator:
+    """A new variant of an exercise, on the practice page."""
+    name = page.get_by_text(number, exact=True)
+    return next_variant(page.locator(".bv-asking"), page.locator(".bv-mastery button", has=name))
+
+
+def in_storage(page: Page) -> dict[str, str]:
+    entries = page.evaluate("({ ...localStorage })")
+    return {key: value for key, value in entries.items() if key.startswith("bayesviz")}
+
+
+def store(page: Page, records: dict[str, dict]) -> None:
+    entries = [[key, json.dumps(record)] for key, record in records.items()]
+    page.evaluate("entries => entries.forEach(entry => localStorage.setItem(...entry))", entries)

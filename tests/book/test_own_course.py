@@ -126,7 +126,7 @@ def test_the_repository_is_ready_for_binder_and_holds_no_assignment(lecturer, si
 def test_the_book_has_the_chosen_lessons_alone_and_no_dead_link(site):
     with zipfile.ZipFile(site / "bayesviz-lessons.zip") as download:
         assert download.namelist() == [*(f"{name}.ipynb" for name in ORDER), "homework/hw1.ipynb"]
-    assert {page.stem for page in site.glob("*.html")} == {*ORDER, "index", "search"}
+    assert {page.stem for page in site.glob("*.html")} == {*ORDER, "index", "practice", "search"}
     for page in site.glob("*.html"):
         targets = re.findall(r'<a\b[^>]*href="([^":#]+)["#]', page.read_text("utf-8"))
         assert targets and [name for name in targets if not (site / name).exists()] == []

@@ -75,7 +75,9 @@ export class WithFields {
     this.node.addEventListener("click", ({ target }) => fieldAt(target)?.typist && this.keypad.open(), { capture: true });
     // The keypad stays while the reader uses this exercise's other buttons.
     const leave = ({ target }) => this.node.closest(".bv-cell")?.contains(target) || this.keypad.close();
-    for (const type of ["focusin", "click"]) addEventListener(type, leave, { capture: true });
+    addEventListener("click", leave, { capture: true });
+    // Not in the middle of a tap, since the page may move when the keypad goes.
+    addEventListener("focusin", (event) => event.target.matches(":focus-visible") && leave(event), { capture: true });
   }
 
   get inUse() {

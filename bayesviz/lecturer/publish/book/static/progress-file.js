@@ -11,7 +11,8 @@ const FILE_FORMAT = 1;
 const MOST_BYTES = 20_000_000; // more than a browser's storage can give
 const MOST_LINES = 500; // of one answer, each of which gets a field
 const STARTS = ["bayesviz ", VARIANTS]; // of records' keys
-const MARKUP = /\\(?=(href|html[A-Z]\w*|class|cssId|style|bbox|enclose)\b)/g; // LaTeX that MathLive makes links and styles of
+// LaTeX that MathLive makes links and styles of, or that can spell such a command.
+const MARKUP = /\\+(?=(href|html[A-Z][a-z]*|class|cssId|style|bbox|enclose|csname)(?![a-zA-Z]))|\^(?=\^)/g;
 
 // Its message is the name of what to tell the reader.
 export class Refusal extends Error {}
@@ -35,7 +36,7 @@ const fields = (shapes) => (value) => {
   return Object.fromEntries(entries.filter(([, part]) => part !== undefined));
 };
 
-const latex = (value) => text(value).replace(MARKUP, "");
+const latex = (value) => text(value).replace(MARKUP, " ");
 const status = oneOf("correct", "wrong", "unclear", "unfinished", "unattempted", "error", "");
 const typed = fields({ texts: listOf(latex, MOST_LINES), hints: optional(count) });
 const input = (value) => [(Array.isArray(value?.[0]) ? listOf(latex) : latex)(value?.[0]), count(value[1])];
