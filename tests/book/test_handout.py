@@ -30,7 +30,8 @@ def test_it_has_both_titles_the_whole_lesson_and_no_furniture(page):
         "06 · How good is the best?",
     ]
     assert "Summary" in printed
-    expect(page.locator(":is(button, nav, footer):visible")).to_have_count(0)
+    expect(page.locator(":is(button:not(.bv-prediction), nav, footer):visible")).to_have_count(0)
+    expect(page.locator(".bv-prediction").first).to_have_css("border-style", "none")  # plain text
 
 
 def test_it_is_black_on_white(page):

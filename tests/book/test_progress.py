@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from answering import button, exercise, in_storage, second_tab, store, without_figures
@@ -56,10 +57,16 @@ def saved(page):
 
 
 def load(page, text):
+    """Give the page a file, and return what it says of it."""
+    message = page.locator(".bv-keeping [role=status]")
+    message.evaluate("message => message.textContent = ''")
     with page.expect_file_chooser() as chooser:
         button(page, "Load from a file").click()
-    chooser.value.set_files({"name": "a.json", "mimeType": "text/plain", "buffer": text.encode()})
-    return page.locator(".bv-keeping [role=status]")
+    with TemporaryDirectory() as folder:
+        (file := Path(folder, "progress.json")).write_text(text, "utf-8")
+        chooser.value.set_files(file)
+        expect(message).not_to_be_empty()
+    return message
 
 
 def file_with(work, **more):
@@ -130,7 +137,6 @@ REFUSED = {
 @pytest.mark.parametrize("name", REFUSED)
 def test_a_file_that_is_refused_changes_nothing(page, name):
     text, message = REFUSED[name]
-    page.reload()
     before = in_storage(page)
     expect(load(page, text)).to_contain_text(message)
     assert in_storage(page) == before

@@ -105,7 +105,8 @@ def test_slides_reveal_a_derivation_a_step_at_a_time_and_keep_figures_live(book,
 
 def test_a_handout_has_pictures_and_no_controls(page):
     page.emulate_media(media="print")
-    expect(page.locator("main :is(button, input, select):visible")).to_have_count(0)
+    controls = "button:not(.bv-prediction), input, select"  # options are a part of their question
+    expect(page.locator(f"main :is({controls}):visible")).to_have_count(0)
     expect(page.locator(".bv-canvas").first).to_be_visible()
     page.emulate_media(media="screen")
 

@@ -83,9 +83,11 @@ def _summary(lesson: Lesson, runs: list[Run]) -> str:
     works = [
         r.works_in_a_browser for c, r in zip(cells, runs, strict=True) if lesson.exercise_at(c)
     ]
+    varying = sum(exercise.varies for exercise in lesson.exercises)
+    variants = f"; {sum(run.varies for run in runs)} of {varying} take new numbers there"
     return (
         f"{len(figures)} figure(s), {recorded} of them recorded; "
-        f"{sum(works)} of {len(works)} exercise(s) run on the page"
+        f"{sum(works)} of {len(works)} exercise(s) run on the page{variants if varying else ''}"
     )
 
 

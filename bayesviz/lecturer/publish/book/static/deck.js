@@ -51,6 +51,7 @@ function piecesOf(node, heightOf) {
 // A formula, a list, a table or a cell finishes the sentence before it.
 const continues = (block) => block.matches("div, ul, ol, table") || /^\p{Ll}/u.test(block.textContent);
 const isAskedAbout = (block) => block.matches("[data-figure-of]"); // it stays between its question and its answer
+const isBesideFigure = (block) => block.matches("[data-figure-of]:not(:has(.bv-wide)) + .bv-exercise"); // see slides.css
 const standsAlone = (block) => !isAskedAbout(block) && (block.matches("details") || block.querySelector(".bv-figure"));
 const hasResult = (block) => !isAskedAbout(block) && block.querySelector(".bv-outputs > *, table");
 const endsAnIdea = (block) => standsAlone(block) || block.matches(".bv-exercise") || hasResult(block);
@@ -74,7 +75,7 @@ function fill(blocks, heightOf) {
     const most = block.matches(".bv-exercise") || isAskedAbout(block) ? MOST_FOR_EXERCISE : MOST_HEIGHT;
     slide.height += extra;
     for (const piece of pieces) {
-      const height = heightOf(piece) + (piece === block || piece.matches("tr, .bv-pre-line") ? 0 : GAP);
+      const height = isBesideFigure(block) ? -GAP : heightOf(piece) + (piece === block || piece.matches("tr, .bv-pre-line") ? 0 : GAP);
       if (slide.pieces.length && slide.height + height > most) {
         start();
         slide.height += extra;
