@@ -467,7 +467,8 @@ def formulas_in(lesson):
         for statement in ast.parse(re.sub(r"(?m)^[:%].*", "", cell)).body:
             code = ast.unparse(statement)
             if not re.search(r"\bimport |print\(|\.function\(", code):
-                with contextlib.suppress(NameError, AttributeError, ValueError):  # not a formula
+                # Not a formula: it needs numpy, or a value that numpy would have made.
+                with contextlib.suppress(NameError, AttributeError, ValueError, TypeError):
                     exec(code, names)
     return found
 

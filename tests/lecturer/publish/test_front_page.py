@@ -13,6 +13,7 @@ from bayesviz.lecturer.publish.book import prose, recording
 from bayesviz.lecturer.publish.book.door import Door
 from bayesviz.lecturer.publish.book.folding import is_setup, leading_imports
 from bayesviz.lecturer.publish.book.outputs import Run
+from bayesviz.lecturer.publish.book.practice import Practice
 from bayesviz.lecturer.publish.contents import Contents
 from bayesviz.lecturer.publish.edition import translator
 from bayesviz.lecturer.publish.front import worded
@@ -32,7 +33,7 @@ def course(folder, text, more=""):
 def test_one_lesson_with_no_figure_and_markup_in_its_title(tmp_path):
     text = "# *R&D*: a < b, [x] and $\\sigma$\n\nWe wait. For how long?\n\n## One `<b>`\n\n# Two"
     contents, lessons = course(tmp_path, text)
-    page = Door("T", contents, lessons, [[]]).text
+    page = Door("T", contents, lessons, [[]], Practice([], [])).text
     card = re.search('<li class="bv-card".*?</li>', page)[0]
     assert r'>R&amp;D: a &lt; b, [x] and <span class="math">\(\sigma\)</span></a>' in card
     assert "<span>R</span>" in card and "<img" not in card
@@ -80,8 +81,9 @@ def test_the_contents_files_text_stays_text():
     ],
 )
 def test_a_wrong_card_or_route_is_explained(tmp_path, more, words):
+    runs = [[Run([], {}, thumbnails=[["a", "b"]])]]
     with pytest.raises(InputError, match=f"contents.toml.*{words}"):
-        Door("T", *course(tmp_path, "# T" + CELL, more), [[Run([], {}, thumbnails=[["a", "b"]])]])
+        Door("T", *course(tmp_path, "# T" + CELL, more), runs, Practice([], []))
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
