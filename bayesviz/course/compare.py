@@ -98,15 +98,9 @@ def same_numbers(
     >>> same_numbers([0.333, 0], [1 / 3, 0]), same_numbers("a third", 1 / 3)
     (True, False)
     """
-    want = as_numbers(expected).squeeze()
-    try:
-        got = as_numbers(answer).squeeze()
-    except (TypeError, ValueError, ArithmeticError):
+    if (pair := _lined_up(answer, expected, any_order)) is None:
         return False
-    if got.shape != want.shape or not np.array_equal(np.isfinite(got), np.isfinite(want)):
-        return False
-    if any_order and got.ndim:
-        got, want = (np.array(sorted(numbers.tolist())) for numbers in (got, want))
+    got, want = pair
     if any_scale and want.any():
         largest = np.abs(want).argmax()
         if got.flat[largest] == 0:
@@ -118,22 +112,28 @@ def same_numbers(
     return bool(np.isclose(got, want, tolerance, np.where(sizes <= noise, noise, 0)).all())
 
 
+def _lined_up(answer: Any, expected: Any, any_order: bool) -> tuple[np.ndarray, np.ndarray] | None:
+    """Both as arrays to compare entry by entry, or None if they can't agree."""
+    want = as_numbers(expected).squeeze()
+    try:
+        got = as_numbers(answer).squeeze()
+    except (TypeError, ValueError, ArithmeticError):
+        return None
+    if got.shape != want.shape or not np.array_equal(np.isfinite(got), np.isfinite(want)):
+        return None
+    if any_order and got.ndim:
+        got, want = (np.array(sorted(numbers.tolist())) for numbers in (got, want))
+    return got, want
+
+
 def is_within(answer: Any, expected: Any, distance: float, any_order: bool = False) -> bool:
     """Whether each entry is at most that far from the expected one.
 
     >>> is_within(0.1, 0, 0.1), is_within([1, 2.2], [1, 2], 0.1)
     (True, False)
     """
-    want = as_numbers(expected).squeeze()
-    try:
-        got = as_numbers(answer).squeeze()
-    except (TypeError, ValueError, ArithmeticError):
-        return False
-    if got.shape != want.shape:
-        return False
-    if any_order:
-        got, want = np.sort(got, None), np.sort(want, None)
-    return bool((abs(got - want) <= distance + _ROUNDING).all())
+    pair = _lined_up(answer, expected, any_order)
+    return pair is not None and np.allclose(*pair, rtol=0, atol=distance + _ROUNDING)
 
 
 def has_three_figures(answer: Any, expected: Any) -> bool:

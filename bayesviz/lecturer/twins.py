@@ -73,7 +73,10 @@ def _block(block: re.Match, translate: Translate) -> str:
     if not (code := block["code"]):
         return block[0]
     if block["info"].startswith("python"):
-        new = textwrap.indent(translate_code(textwrap.dedent(code), translate), block["indent"])
+        try:
+            new = textwrap.indent(translate_code(textwrap.dedent(code), translate), block["indent"])
+        except SyntaxError:  # a solution may not be Python until its fields are filled
+            return block[0]
     else:
         new = re.sub(
             r"(?m)(?<=^# ).*|(?<= # ).*", lambda c: _offer("comment", c[0], translate), code

@@ -180,6 +180,14 @@ def test_a_figure_follows_its_question_and_its_handle_can_travel_to_a_browser(le
     assert state.panels[0].notes[-1].endswith("It is at 25.30.")
 
 
+def test_a_solution_is_translated_though_its_fields_are_not_python(tmp_path):
+    text = LESSON.replace('"({{ side }})^2"', "{{ area:.1f }}")
+    (path := tmp_path / "squares.md").write_text(text, "utf-8")
+    lesson = read(path, "zh", lambda _kind, english: english.replace("It is", "面积为"))
+    assert "面积为 ${3}^2 = {9}$" in lesson.cells[-1].source
+    assert lesson.exercises[0].solution.source == "answer = 9.0\n"
+
+
 def test_a_reading_may_be_out_by_a_distance_even_at_zero():
     reading = Numbers(0.0, within=0.15, mistakes=[(1, "That is the mean.")])
     assert [reading.judge(x).status for x in (-0.15, "0.1", 0.16)] == ["correct"] * 2 + ["wrong"]
