@@ -14,7 +14,7 @@ SOURCES = sorted((Path(__file__).parents[2] / "notebooks/src").glob("[0-9]*.md")
 def first_prediction(page, address):
     page.goto(address)
     options = page.locator(".bv-predictions").first.get_by_role("button")
-    return options, page.locator("details:has(.bv-remark)").first
+    return options, page.locator("details:has(.bv-foresight)").first
 
 
 @pytest.mark.parametrize(

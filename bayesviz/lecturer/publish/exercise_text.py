@@ -43,6 +43,17 @@ def check_in(call: str) -> ast.Call:
     return next(node for node in ast.walk(ast.parse(call)) if isinstance(node, ast.Call))
 
 
+def call_for(call: str, seed: int) -> str:
+    """An exercise's call to `bv.check`, for one of its variants.
+
+    >>> call_for("bv.check('1.1', answer)  # mine", 7)
+    "bv.check('1.1', answer, variant=7)"
+    """
+    check = check_in(call)
+    check.keywords.append(ast.keyword("variant", ast.Constant(seed)))
+    return ast.unparse(check)
+
+
 def filled(name: str, source: str, above: str, below: str) -> tuple[str, str]:
     """The texts above and below the student's cell, with the lesson's own numbers in them."""
     try:

@@ -1,6 +1,5 @@
 """Run in a lesson's kernel once its cells have run, to try each exercise as a student would."""
 
-import ast
 from contextlib import chdir
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -10,7 +9,7 @@ from ...course.feedback import Feedback
 from ...course.variants import CannotDraw, Variant, draw_variant
 from ...phrases import sentences
 from ...view.scene import scenes_in
-from .exercise_text import check_in, solution_code, why_it_fails
+from .exercise_text import call_for, solution_code, why_it_fails
 
 SEEDS = 50
 SEEDS_WITH_SYMPY = 8  # a formula takes a hundred times as long as a number to check
@@ -73,9 +72,7 @@ def _try_variant(variant: Variant, call: str) -> None:
     if variant.seed <= SEEDS_WITH_FIGURE and (drawing := variant.figure()):
         for scene in scenes_in(drawing):
             scene.panel()
-    check = check_in(call)
-    check.keywords.append(ast.keyword("variant", ast.Constant(variant.seed)))
-    try_solution(variant.name, solution_code(variant.solution), ast.unparse(check))
+    try_solution(variant.name, solution_code(variant.solution), call_for(call, variant.seed))
 
 
 def try_untouched(name: str, call: str) -> None:

@@ -67,7 +67,13 @@ PINS = {
 }
 _FOR_THE_BROWSER = "--platform pyemscripten_2026_0_wasm32 --python-version 3.14 --only-binary :all:"
 _UNUSED = re.compile(r"/(tests|f2py|include|_examples|benchmarks)/|\.(pyi|pxd|a)$|_tests\.|\.data/")
-_TOOLS_IN_THE_BROWSER = ("__init__.py", "fresh_numbers.py", "reader.py", "shipping.py")
+_TOOLS_IN_THE_BROWSER = (
+    "__init__.py",
+    "fresh_numbers.py",
+    "exercise_text.py",
+    "reader.py",
+    "shipping.py",
+)
 _FOR_EXERCISES = ("sympy", "mpmath", "lark", "markdown-it-py", "mdit-py-plugins", "mdurl")
 
 

@@ -1,6 +1,5 @@
 """Choose a reader's next variant, and set its words as HTML. It runs in the browser."""
 
-import ast
 import hashlib
 import html
 import re
@@ -26,17 +25,6 @@ def next_variant(name: str, source: str, latest: list[str], used: list[int]) -> 
         if digest(variant) not in age and variant.seed not in used:
             break
     return min(drawn, key=lambda one: (one.seed in used, age.get(digest(one), 0)))
-
-
-def call_for(call: str, seed: int) -> str:
-    """An exercise's call to `bv.check`, for one of its variants.
-
-    >>> call_for("bv.check('1.1', answer)  # mine", 7)
-    "bv.check('1.1', answer, variant=7)"
-    """
-    check = next(node for node in ast.walk(ast.parse(call)) if isinstance(node, ast.Call))
-    check.keywords.append(ast.keyword("variant", ast.Constant(seed)))
-    return ast.unparse(check)
 
 
 def as_markup(markdown: str) -> str:

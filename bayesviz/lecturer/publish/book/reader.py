@@ -26,6 +26,7 @@ from ....view.figure.live import LiveState
 from ....view.figure.state import State
 from ....view.render import svg
 from ....view.scene import Row, Scene, scenes_in
+from ..exercise_text import call_for
 from . import fresh_numbers
 from .shipping import pack, unpack
 
@@ -167,7 +168,7 @@ def run_cell(
         _execute(source, file, names, shown)
         if seed:
             shown = [one for one in shown if not isinstance(one, Feedback)]
-            call = fresh_numbers.call_for(call, seed)
+            call = call_for(call, seed)
         if call and not _status(shown, exercise):
             shown += _checked_anyway(call, names)
         return {"html": "".join(map(as_html, shown)), "status": _status(shown, exercise)}

@@ -17,7 +17,7 @@ function letterOf(node) {
 const isLettered = (list) => list.children.length > 1 && [...list.children].every((item, k) => letterOf(item) === ALPHABET[k]);
 
 function startPrediction(list, answer, right) {
-  const summary = answer.querySelector("summary"), remark = element("span", { className: "bv-remark", role: "status" });
+  const summary = answer.querySelector("summary"), remark = element("span", { className: "bv-foresight", role: "status" });
   let chosen = null, isSettled = false;
 
   const options = [...list.children].map((item, k) => {
