@@ -1,6 +1,7 @@
 """`bayesviz exam` and `typeset`: papers and quizzes, from the lessons' exercises."""
 
 import argparse
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -69,7 +70,10 @@ def _settings(arguments: argparse.Namespace) -> "Settings":
     from ..lecturer.exam.settings import Chosen, Settings, read_settings, versions
 
     if not any(name.lower().endswith(".toml") for name in arguments.chosen):
-        settings = Settings(tuple(map(Chosen, arguments.chosen)))
+        names = (one for word in arguments.chosen for one in re.split("[,;，；、]", word))
+        settings = Settings(tuple(Chosen(name) for name in names if name.strip()))
+        if not settings.questions:
+            raise InputError("No exercise is named.", "Name some, such as 3.1 4.3.")
     elif len(arguments.chosen) == 1:
         settings = read_settings(as_path(arguments.chosen[0]))
     else:

@@ -21,6 +21,7 @@ from .settings import Chosen, Settings
 
 Found = tuple[Lesson, Exercise]
 _CHECK = re.compile(r"""\bbv\.check\(\s*["']([\w.-]+)""")
+_LABEL = re.compile(r"(?i)^(exercise |练习)")  # as a lesson prints the name
 _SEED_BITS = 63  # too many seeds to try them all
 
 
@@ -76,7 +77,8 @@ def _with_files(sources: list[Path], paths: Sequence[Path]) -> list[Path]:
 
 
 def _find(wanted: str, sources: list[Path], reader: Callable[[Path], Lesson]) -> Found:
-    lesson_name, _colon, name = map(str.strip, half_width(wanted).strip(", ").rpartition(":"))
+    bare = _LABEL.sub("", half_width(wanted).strip(",. "))
+    lesson_name, _colon, name = map(str.strip, bare.rpartition(":"))
     stems = {source.stem for source in sources}
     for among in sources, [source for source in our_sources() if source.stem not in stems]:
         found = [
@@ -106,7 +108,7 @@ def _names_in(source: Path) -> list[str]:
 def _nearby(name: str, names: list[str]) -> str:
     siblings = [one for one in names if one.partition(".")[0] == name.partition(".")[0]]
     nearest = dict.fromkeys(siblings or difflib.get_close_matches(name, names))
-    return f"The nearest names are {', '.join(nearest)}." if nearest else ""
+    return f"Did you mean {', '.join(nearest)}?" if nearest else ""
 
 
 def _question(built: list[Path], chosen: Chosen, found: Found) -> Question:

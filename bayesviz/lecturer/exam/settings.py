@@ -47,10 +47,9 @@ def read_settings(path: Path) -> Settings:
 
 def versions(value: Any) -> int:
     if type(value) is not int or not 1 <= value <= MOST_VERSIONS:
-        raise InputError(
-            f"There can't be {value!r} versions.",
-            f"Give a whole number from 1 to {MOST_VERSIONS}, with no quotes.",
-        )
+        remedy = f"Give a whole number from 1 to {MOST_VERSIONS}"
+        remedy += ", with no quotes." if isinstance(value, str) else "."
+        raise InputError(f"There can't be {value!r} versions.", remedy)
     return value
 
 

@@ -63,6 +63,12 @@ def test_one_name_in_two_lessons_needs_its_lesson(write_lesson):
     assert "A square" in own.source and "A square" not in ours.source
 
 
+@pytest.mark.parametrize("words", [["3.1,E.1"], ["3.1,", "E.1."], ["Exercise 3.1", "练习 E.1"]])
+def test_names_may_be_typed_as_in_a_list_or_a_lesson(set_exam, words):
+    plain, typed = (set_exam(*names, "--seed", 7) for names in (["3.1", "E.1"], words))
+    assert (typed / "key/key.typ").read_bytes() == (plain / "key/key.typ").read_bytes()
+
+
 def test_a_course_is_found_from_within_and_its_copy_replaces_our_lesson(write_lesson, monkeypatch):
     copy = write_lesson("src/03_equal_round_covariances.md", name="3.1")
     Path("contents.toml").write_text(f'title = "T"\nlanguage = "zh"\nlessons = ["src/{copy.name}"]')
@@ -114,7 +120,7 @@ def test_a_bad_file_is_refused_with_its_cause(text, message, refusal):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("E.1 3.99", "no exercise '3.99'. The nearest names are 3.1, 3.2"),
+        ("E.1 3.99", "no exercise '3.99'. Did you mean 3.1, 3.2"),
         ("E.1 own:E.1", "E.1 is chosen twice"),
         ("E.1 --versions 1001", "from 1 to 1000"),
         ("E.1 --versions 0", "from 1 to 1000"),
